@@ -1,0 +1,1437 @@
+// Generated from grammar/FilterParser.g4 by ANTLR 4.9.0-SNAPSHOT
+
+
+import { ATN } from "antlr4ts/atn/ATN.js";
+import { ATNDeserializer } from "antlr4ts/atn/ATNDeserializer.js";
+import { FailedPredicateException } from "antlr4ts/FailedPredicateException.js";
+import { NotNull } from "antlr4ts/Decorators.js";
+import { NoViableAltException } from "antlr4ts/NoViableAltException.js";
+import { Override } from "antlr4ts/Decorators.js";
+import { Parser } from "antlr4ts/Parser.js";
+import { ParserRuleContext } from "antlr4ts/ParserRuleContext.js";
+import { ParserATNSimulator } from "antlr4ts/atn/ParserATNSimulator.js";
+import { ParseTreeListener } from "antlr4ts/tree/ParseTreeListener.js";
+import { ParseTreeVisitor } from "antlr4ts/tree/ParseTreeVisitor.js";
+import { RecognitionException } from "antlr4ts/RecognitionException.js";
+import { RuleContext } from "antlr4ts/RuleContext.js";
+//import { RuleVersion } from "antlr4ts/RuleVersion.js";
+import { TerminalNode } from "antlr4ts/tree/TerminalNode.js";
+import { Token } from "antlr4ts/Token.js";
+import { TokenStream } from "antlr4ts/TokenStream.js";
+import { Vocabulary } from "antlr4ts/Vocabulary.js";
+import { VocabularyImpl } from "antlr4ts/VocabularyImpl.js";
+
+import * as Utils from "antlr4ts/misc/Utils.js";
+
+
+export class FilterParser extends Parser {
+	public static readonly AND = 1;
+	public static readonly OR = 2;
+	public static readonly NOT = 3;
+	public static readonly IN = 4;
+	public static readonly IS = 5;
+	public static readonly LIKE = 6;
+	public static readonly ESCAPE = 7;
+	public static readonly NULL = 8;
+	public static readonly TRUE = 9;
+	public static readonly FALSE = 10;
+	public static readonly BETWEEN = 11;
+	public static readonly EXISTS = 12;
+	public static readonly INF = 13;
+	public static readonly NAN = 14;
+	public static readonly COMPARATOR = 15;
+	public static readonly PLUS = 16;
+	public static readonly MINUS = 17;
+	public static readonly STAR = 18;
+	public static readonly SLASH = 19;
+	public static readonly PERCENT = 20;
+	public static readonly OPEN = 21;
+	public static readonly CLOSE = 22;
+	public static readonly OPEN_BRACKET = 23;
+	public static readonly CLOSE_BRACKET = 24;
+	public static readonly COMMA = 25;
+	public static readonly DOT = 26;
+	public static readonly COLON = 27;
+	public static readonly NUMBER = 28;
+	public static readonly STRING = 29;
+	public static readonly DOUBLE_QUOTED = 30;
+	public static readonly PARAMETER = 31;
+	public static readonly NAME = 32;
+	public static readonly SPACE = 33;
+	public static readonly STRAY = 34;
+	public static readonly NAME_AND_BRACKET = 35;
+	public static readonly BROKEN_NAME = 36;
+	public static readonly RULE_filter = 0;
+	public static readonly RULE_disjunction = 1;
+	public static readonly RULE_conjunction = 2;
+	public static readonly RULE_negation = 3;
+	public static readonly RULE_predicate = 4;
+	public static readonly RULE_sum = 5;
+	public static readonly RULE_product = 6;
+	public static readonly RULE_signed = 7;
+	public static readonly RULE_primary = 8;
+	public static readonly RULE_call = 9;
+	public static readonly RULE_reference = 10;
+	public static readonly RULE_step = 11;
+	public static readonly RULE_name = 12;
+	// tslint:disable:no-trailing-whitespace
+	public static readonly ruleNames: string[] = [
+		"filter", "disjunction", "conjunction", "negation", "predicate", "sum", 
+		"product", "signed", "primary", "call", "reference", "step", "name",
+	];
+
+	private static readonly _LITERAL_NAMES: Array<string | undefined> = [
+		undefined, undefined, undefined, undefined, undefined, undefined, undefined, 
+		undefined, undefined, undefined, undefined, undefined, undefined, undefined, 
+		undefined, undefined, "'+'", "'-'", "'*'", "'/'", "'%'", "'('", "')'", 
+		"'['", "']'", "','", "'.'", "':'",
+	];
+	private static readonly _SYMBOLIC_NAMES: Array<string | undefined> = [
+		undefined, "AND", "OR", "NOT", "IN", "IS", "LIKE", "ESCAPE", "NULL", "TRUE", 
+		"FALSE", "BETWEEN", "EXISTS", "INF", "NAN", "COMPARATOR", "PLUS", "MINUS", 
+		"STAR", "SLASH", "PERCENT", "OPEN", "CLOSE", "OPEN_BRACKET", "CLOSE_BRACKET", 
+		"COMMA", "DOT", "COLON", "NUMBER", "STRING", "DOUBLE_QUOTED", "PARAMETER", 
+		"NAME", "SPACE", "STRAY", "NAME_AND_BRACKET", "BROKEN_NAME",
+	];
+	public static readonly VOCABULARY: Vocabulary = new VocabularyImpl(FilterParser._LITERAL_NAMES, FilterParser._SYMBOLIC_NAMES, []);
+
+	// @Override
+	// @NotNull
+	public get vocabulary(): Vocabulary {
+		return FilterParser.VOCABULARY;
+	}
+	// tslint:enable:no-trailing-whitespace
+
+	// @Override
+	public get grammarFileName(): string { return "FilterParser.g4"; }
+
+	// @Override
+	public get ruleNames(): string[] { return FilterParser.ruleNames; }
+
+	// @Override
+	public get serializedATN(): string { return FilterParser._serializedATN; }
+
+	protected createFailedPredicateException(predicate?: string, message?: string): FailedPredicateException {
+		return new FailedPredicateException(this, predicate, message);
+	}
+
+	constructor(input: TokenStream) {
+		super(input);
+		this._interp = new ParserATNSimulator(FilterParser._ATN, this);
+	}
+	// @RuleVersion(0)
+	public filter(): FilterContext {
+		let _localctx: FilterContext = new FilterContext(this._ctx, this.state);
+		this.enterRule(_localctx, 0, FilterParser.RULE_filter);
+		let _la: number;
+		try {
+			this.enterOuterAlt(_localctx, 1);
+			{
+			this.state = 27;
+			this._errHandler.sync(this);
+			_la = this._input.LA(1);
+			if (((((_la - 3)) & ~0x1F) === 0 && ((1 << (_la - 3)) & ((1 << (FilterParser.NOT - 3)) | (1 << (FilterParser.NULL - 3)) | (1 << (FilterParser.TRUE - 3)) | (1 << (FilterParser.FALSE - 3)) | (1 << (FilterParser.EXISTS - 3)) | (1 << (FilterParser.INF - 3)) | (1 << (FilterParser.NAN - 3)) | (1 << (FilterParser.PLUS - 3)) | (1 << (FilterParser.MINUS - 3)) | (1 << (FilterParser.OPEN - 3)) | (1 << (FilterParser.OPEN_BRACKET - 3)) | (1 << (FilterParser.NUMBER - 3)) | (1 << (FilterParser.STRING - 3)) | (1 << (FilterParser.DOUBLE_QUOTED - 3)) | (1 << (FilterParser.PARAMETER - 3)) | (1 << (FilterParser.NAME - 3)))) !== 0)) {
+				{
+				this.state = 26;
+				_localctx._condition = this.disjunction();
+				}
+			}
+
+			this.state = 29;
+			this.match(FilterParser.EOF);
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public disjunction(): DisjunctionContext {
+		let _localctx: DisjunctionContext = new DisjunctionContext(this._ctx, this.state);
+		this.enterRule(_localctx, 2, FilterParser.RULE_disjunction);
+		let _la: number;
+		try {
+			this.enterOuterAlt(_localctx, 1);
+			{
+			this.state = 31;
+			_localctx._conjunction = this.conjunction();
+			_localctx._operands.push(_localctx._conjunction);
+			this.state = 36;
+			this._errHandler.sync(this);
+			_la = this._input.LA(1);
+			while (_la === FilterParser.OR) {
+				{
+				{
+				this.state = 32;
+				this.match(FilterParser.OR);
+				this.state = 33;
+				_localctx._conjunction = this.conjunction();
+				_localctx._operands.push(_localctx._conjunction);
+				}
+				}
+				this.state = 38;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+			}
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public conjunction(): ConjunctionContext {
+		let _localctx: ConjunctionContext = new ConjunctionContext(this._ctx, this.state);
+		this.enterRule(_localctx, 4, FilterParser.RULE_conjunction);
+		let _la: number;
+		try {
+			this.enterOuterAlt(_localctx, 1);
+			{
+			this.state = 39;
+			_localctx._negation = this.negation();
+			_localctx._operands.push(_localctx._negation);
+			this.state = 44;
+			this._errHandler.sync(this);
+			_la = this._input.LA(1);
+			while (_la === FilterParser.AND) {
+				{
+				{
+				this.state = 40;
+				this.match(FilterParser.AND);
+				this.state = 41;
+				_localctx._negation = this.negation();
+				_localctx._operands.push(_localctx._negation);
+				}
+				}
+				this.state = 46;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+			}
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public negation(): NegationContext {
+		let _localctx: NegationContext = new NegationContext(this._ctx, this.state);
+		this.enterRule(_localctx, 6, FilterParser.RULE_negation);
+		let _la: number;
+		try {
+			this.enterOuterAlt(_localctx, 1);
+			{
+			this.state = 50;
+			this._errHandler.sync(this);
+			_la = this._input.LA(1);
+			while (_la === FilterParser.NOT) {
+				{
+				{
+				this.state = 47;
+				_localctx._NOT = this.match(FilterParser.NOT);
+				_localctx._nots.push(_localctx._NOT);
+				}
+				}
+				this.state = 52;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+			}
+			this.state = 53;
+			_localctx._operand = this.predicate();
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public predicate(): PredicateContext {
+		let _localctx: PredicateContext = new PredicateContext(this._ctx, this.state);
+		this.enterRule(_localctx, 8, FilterParser.RULE_predicate);
+		let _la: number;
+		try {
+			this.enterOuterAlt(_localctx, 1);
+			{
+			this.state = 55;
+			_localctx._left = this.sum();
+			this.state = 91;
+			this._errHandler.sync(this);
+			switch (this._input.LA(1)) {
+			case FilterParser.COMPARATOR:
+				{
+				this.state = 56;
+				_localctx._test = this.match(FilterParser.COMPARATOR);
+				this.state = 57;
+				_localctx._right = this.sum();
+				}
+				break;
+			case FilterParser.IS:
+				{
+				this.state = 58;
+				_localctx._test = this.match(FilterParser.IS);
+				this.state = 60;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+				if (_la === FilterParser.NOT) {
+					{
+					this.state = 59;
+					_localctx._negated = this.match(FilterParser.NOT);
+					}
+				}
+
+				this.state = 62;
+				this.match(FilterParser.NULL);
+				}
+				break;
+			case FilterParser.NOT:
+			case FilterParser.IN:
+			case FilterParser.LIKE:
+			case FilterParser.BETWEEN:
+				{
+				this.state = 64;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+				if (_la === FilterParser.NOT) {
+					{
+					this.state = 63;
+					_localctx._negated = this.match(FilterParser.NOT);
+					}
+				}
+
+				this.state = 89;
+				this._errHandler.sync(this);
+				switch (this._input.LA(1)) {
+				case FilterParser.IN:
+					{
+					this.state = 66;
+					_localctx._test = this.match(FilterParser.IN);
+					this.state = 67;
+					this.match(FilterParser.OPEN);
+					this.state = 68;
+					_localctx._disjunction = this.disjunction();
+					_localctx._items.push(_localctx._disjunction);
+					this.state = 73;
+					this._errHandler.sync(this);
+					_la = this._input.LA(1);
+					while (_la === FilterParser.COMMA) {
+						{
+						{
+						this.state = 69;
+						this.match(FilterParser.COMMA);
+						this.state = 70;
+						_localctx._disjunction = this.disjunction();
+						_localctx._items.push(_localctx._disjunction);
+						}
+						}
+						this.state = 75;
+						this._errHandler.sync(this);
+						_la = this._input.LA(1);
+					}
+					this.state = 76;
+					this.match(FilterParser.CLOSE);
+					}
+					break;
+				case FilterParser.LIKE:
+					{
+					this.state = 78;
+					_localctx._test = this.match(FilterParser.LIKE);
+					this.state = 79;
+					_localctx._right = this.sum();
+					this.state = 82;
+					this._errHandler.sync(this);
+					_la = this._input.LA(1);
+					if (_la === FilterParser.ESCAPE) {
+						{
+						this.state = 80;
+						this.match(FilterParser.ESCAPE);
+						this.state = 81;
+						_localctx._escape = this.sum();
+						}
+					}
+
+					}
+					break;
+				case FilterParser.BETWEEN:
+					{
+					this.state = 84;
+					_localctx._test = this.match(FilterParser.BETWEEN);
+					this.state = 85;
+					_localctx._right = this.sum();
+					this.state = 86;
+					this.match(FilterParser.AND);
+					this.state = 87;
+					_localctx._high = this.sum();
+					}
+					break;
+				default:
+					throw new NoViableAltException(this);
+				}
+				}
+				break;
+			case FilterParser.EOF:
+			case FilterParser.AND:
+			case FilterParser.OR:
+			case FilterParser.CLOSE:
+			case FilterParser.COMMA:
+				break;
+			default:
+				break;
+			}
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public sum(): SumContext {
+		let _localctx: SumContext = new SumContext(this._ctx, this.state);
+		this.enterRule(_localctx, 10, FilterParser.RULE_sum);
+		let _la: number;
+		try {
+			this.enterOuterAlt(_localctx, 1);
+			{
+			this.state = 93;
+			_localctx._product = this.product();
+			_localctx._operands.push(_localctx._product);
+			this.state = 98;
+			this._errHandler.sync(this);
+			_la = this._input.LA(1);
+			while (_la === FilterParser.PLUS || _la === FilterParser.MINUS) {
+				{
+				{
+				this.state = 94;
+				_localctx.__tset198 = this._input.LT(1);
+				_la = this._input.LA(1);
+				if (!(_la === FilterParser.PLUS || _la === FilterParser.MINUS)) {
+					_localctx.__tset198 = this._errHandler.recoverInline(this);
+				} else {
+					if (this._input.LA(1) === Token.EOF) {
+						this.matchedEOF = true;
+					}
+
+					this._errHandler.reportMatch(this);
+					this.consume();
+				}
+				_localctx._operators.push(_localctx.__tset198);
+				this.state = 95;
+				_localctx._product = this.product();
+				_localctx._operands.push(_localctx._product);
+				}
+				}
+				this.state = 100;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+			}
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public product(): ProductContext {
+		let _localctx: ProductContext = new ProductContext(this._ctx, this.state);
+		this.enterRule(_localctx, 12, FilterParser.RULE_product);
+		let _la: number;
+		try {
+			this.enterOuterAlt(_localctx, 1);
+			{
+			this.state = 101;
+			_localctx._signed = this.signed();
+			_localctx._operands.push(_localctx._signed);
+			this.state = 106;
+			this._errHandler.sync(this);
+			_la = this._input.LA(1);
+			while ((((_la) & ~0x1F) === 0 && ((1 << _la) & ((1 << FilterParser.STAR) | (1 << FilterParser.SLASH) | (1 << FilterParser.PERCENT))) !== 0)) {
+				{
+				{
+				this.state = 102;
+				_localctx.__tset224 = this._input.LT(1);
+				_la = this._input.LA(1);
+				if (!((((_la) & ~0x1F) === 0 && ((1 << _la) & ((1 << FilterParser.STAR) | (1 << FilterParser.SLASH) | (1 << FilterParser.PERCENT))) !== 0))) {
+					_localctx.__tset224 = this._errHandler.recoverInline(this);
+				} else {
+					if (this._input.LA(1) === Token.EOF) {
+						this.matchedEOF = true;
+					}
+
+					this._errHandler.reportMatch(this);
+					this.consume();
+				}
+				_localctx._operators.push(_localctx.__tset224);
+				this.state = 103;
+				_localctx._signed = this.signed();
+				_localctx._operands.push(_localctx._signed);
+				}
+				}
+				this.state = 108;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+			}
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public signed(): SignedContext {
+		let _localctx: SignedContext = new SignedContext(this._ctx, this.state);
+		this.enterRule(_localctx, 14, FilterParser.RULE_signed);
+		let _la: number;
+		try {
+			this.enterOuterAlt(_localctx, 1);
+			{
+			this.state = 112;
+			this._errHandler.sync(this);
+			_la = this._input.LA(1);
+			while (_la === FilterParser.PLUS || _la === FilterParser.MINUS) {
+				{
+				{
+				this.state = 109;
+				_localctx.__tset249 = this._input.LT(1);
+				_la = this._input.LA(1);
+				if (!(_la === FilterParser.PLUS || _la === FilterParser.MINUS)) {
+					_localctx.__tset249 = this._errHandler.recoverInline(this);
+				} else {
+					if (this._input.LA(1) === Token.EOF) {
+						this.matchedEOF = true;
+					}
+
+					this._errHandler.reportMatch(this);
+					this.consume();
+				}
+				_localctx._signs.push(_localctx.__tset249);
+				}
+				}
+				this.state = 114;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+			}
+			this.state = 115;
+			_localctx._operand = this.primary();
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public primary(): PrimaryContext {
+		let _localctx: PrimaryContext = new PrimaryContext(this._ctx, this.state);
+		this.enterRule(_localctx, 16, FilterParser.RULE_primary);
+		try {
+			this.state = 136;
+			this._errHandler.sync(this);
+			switch ( this.interpreter.adaptivePredict(this._input, 13, this._ctx) ) {
+			case 1:
+				this.enterOuterAlt(_localctx, 1);
+				{
+				this.state = 117;
+				this.match(FilterParser.STRING);
+				}
+				break;
+
+			case 2:
+				this.enterOuterAlt(_localctx, 2);
+				{
+				this.state = 118;
+				this.match(FilterParser.NUMBER);
+				}
+				break;
+
+			case 3:
+				this.enterOuterAlt(_localctx, 3);
+				{
+				this.state = 119;
+				this.match(FilterParser.TRUE);
+				}
+				break;
+
+			case 4:
+				this.enterOuterAlt(_localctx, 4);
+				{
+				this.state = 120;
+				this.match(FilterParser.FALSE);
+				}
+				break;
+
+			case 5:
+				this.enterOuterAlt(_localctx, 5);
+				{
+				this.state = 121;
+				this.match(FilterParser.NULL);
+				}
+				break;
+
+			case 6:
+				this.enterOuterAlt(_localctx, 6);
+				{
+				this.state = 122;
+				this.match(FilterParser.INF);
+				}
+				break;
+
+			case 7:
+				this.enterOuterAlt(_localctx, 7);
+				{
+				this.state = 123;
+				this.match(FilterParser.NAN);
+				}
+				break;
+
+			case 8:
+				this.enterOuterAlt(_localctx, 8);
+				{
+				this.state = 124;
+				this.match(FilterParser.PARAMETER);
+				}
+				break;
+
+			case 9:
+				this.enterOuterAlt(_localctx, 9);
+				{
+				this.state = 125;
+				this.match(FilterParser.OPEN);
+				this.state = 126;
+				_localctx._inner = this.disjunction();
+				this.state = 127;
+				this.match(FilterParser.CLOSE);
+				}
+				break;
+
+			case 10:
+				this.enterOuterAlt(_localctx, 10);
+				{
+				this.state = 129;
+				this.match(FilterParser.EXISTS);
+				this.state = 130;
+				this.match(FilterParser.OPEN);
+				this.state = 131;
+				_localctx._field = this.reference();
+				this.state = 132;
+				this.match(FilterParser.CLOSE);
+				}
+				break;
+
+			case 11:
+				this.enterOuterAlt(_localctx, 11);
+				{
+				this.state = 134;
+				_localctx._invocation = this.call();
+				}
+				break;
+
+			case 12:
+				this.enterOuterAlt(_localctx, 12);
+				{
+				this.state = 135;
+				_localctx._field = this.reference();
+				}
+				break;
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public call(): CallContext {
+		let _localctx: CallContext = new CallContext(this._ctx, this.state);
+		this.enterRule(_localctx, 18, FilterParser.RULE_call);
+		let _la: number;
+		try {
+			this.enterOuterAlt(_localctx, 1);
+			{
+			this.state = 140;
+			this._errHandler.sync(this);
+			switch ( this.interpreter.adaptivePredict(this._input, 14, this._ctx) ) {
+			case 1:
+				{
+				this.state = 138;
+				_localctx._vendor = this.match(FilterParser.NAME);
+				this.state = 139;
+				this.match(FilterParser.COLON);
+				}
+				break;
+			}
+			this.state = 142;
+			_localctx._callee = this.match(FilterParser.NAME);
+			this.state = 143;
+			this.match(FilterParser.OPEN);
+			this.state = 152;
+			this._errHandler.sync(this);
+			_la = this._input.LA(1);
+			if (((((_la - 3)) & ~0x1F) === 0 && ((1 << (_la - 3)) & ((1 << (FilterParser.NOT - 3)) | (1 << (FilterParser.NULL - 3)) | (1 << (FilterParser.TRUE - 3)) | (1 << (FilterParser.FALSE - 3)) | (1 << (FilterParser.EXISTS - 3)) | (1 << (FilterParser.INF - 3)) | (1 << (FilterParser.NAN - 3)) | (1 << (FilterParser.PLUS - 3)) | (1 << (FilterParser.MINUS - 3)) | (1 << (FilterParser.OPEN - 3)) | (1 << (FilterParser.OPEN_BRACKET - 3)) | (1 << (FilterParser.NUMBER - 3)) | (1 << (FilterParser.STRING - 3)) | (1 << (FilterParser.DOUBLE_QUOTED - 3)) | (1 << (FilterParser.PARAMETER - 3)) | (1 << (FilterParser.NAME - 3)))) !== 0)) {
+				{
+				this.state = 144;
+				_localctx._disjunction = this.disjunction();
+				_localctx._args.push(_localctx._disjunction);
+				this.state = 149;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+				while (_la === FilterParser.COMMA) {
+					{
+					{
+					this.state = 145;
+					this.match(FilterParser.COMMA);
+					this.state = 146;
+					_localctx._disjunction = this.disjunction();
+					_localctx._args.push(_localctx._disjunction);
+					}
+					}
+					this.state = 151;
+					this._errHandler.sync(this);
+					_la = this._input.LA(1);
+				}
+				}
+			}
+
+			this.state = 154;
+			this.match(FilterParser.CLOSE);
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public reference(): ReferenceContext {
+		let _localctx: ReferenceContext = new ReferenceContext(this._ctx, this.state);
+		this.enterRule(_localctx, 20, FilterParser.RULE_reference);
+		let _la: number;
+		try {
+			this.enterOuterAlt(_localctx, 1);
+			{
+			this.state = 156;
+			_localctx._head = this.name();
+			this.state = 160;
+			this._errHandler.sync(this);
+			_la = this._input.LA(1);
+			while (_la === FilterParser.OPEN_BRACKET || _la === FilterParser.DOT) {
+				{
+				{
+				this.state = 157;
+				_localctx._step = this.step();
+				_localctx._steps.push(_localctx._step);
+				}
+				}
+				this.state = 162;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+			}
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public step(): StepContext {
+		let _localctx: StepContext = new StepContext(this._ctx, this.state);
+		this.enterRule(_localctx, 22, FilterParser.RULE_step);
+		try {
+			this.state = 169;
+			this._errHandler.sync(this);
+			switch (this._input.LA(1)) {
+			case FilterParser.DOT:
+				this.enterOuterAlt(_localctx, 1);
+				{
+				this.state = 163;
+				this.match(FilterParser.DOT);
+				this.state = 164;
+				_localctx._key = this.name();
+				}
+				break;
+			case FilterParser.OPEN_BRACKET:
+				this.enterOuterAlt(_localctx, 2);
+				{
+				this.state = 165;
+				this.match(FilterParser.OPEN_BRACKET);
+				this.state = 166;
+				_localctx._index = this.sum();
+				this.state = 167;
+				this.match(FilterParser.CLOSE_BRACKET);
+				}
+				break;
+			default:
+				throw new NoViableAltException(this);
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public name(): NameContext {
+		let _localctx: NameContext = new NameContext(this._ctx, this.state);
+		this.enterRule(_localctx, 24, FilterParser.RULE_name);
+		try {
+			this.state = 175;
+			this._errHandler.sync(this);
+			switch (this._input.LA(1)) {
+			case FilterParser.NAME:
+				this.enterOuterAlt(_localctx, 1);
+				{
+				this.state = 171;
+				this.match(FilterParser.NAME);
+				}
+				break;
+			case FilterParser.DOUBLE_QUOTED:
+				this.enterOuterAlt(_localctx, 2);
+				{
+				this.state = 172;
+				this.match(FilterParser.DOUBLE_QUOTED);
+				}
+				break;
+			case FilterParser.OPEN_BRACKET:
+				this.enterOuterAlt(_localctx, 3);
+				{
+				this.state = 173;
+				this.match(FilterParser.OPEN_BRACKET);
+				this.state = 174;
+				this.match(FilterParser.NAME_AND_BRACKET);
+				}
+				break;
+			default:
+				throw new NoViableAltException(this);
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+
+	public static readonly _serializedATN: string =
+		"\x03\uC91D\uCABA\u058D\uAFBA\u4F53\u0607\uEA8B\uC241\x03&\xB4\x04\x02" +
+		"\t\x02\x04\x03\t\x03\x04\x04\t\x04\x04\x05\t\x05\x04\x06\t\x06\x04\x07" +
+		"\t\x07\x04\b\t\b\x04\t\t\t\x04\n\t\n\x04\v\t\v\x04\f\t\f\x04\r\t\r\x04" +
+		"\x0E\t\x0E\x03\x02\x05\x02\x1E\n\x02\x03\x02\x03\x02\x03\x03\x03\x03\x03" +
+		"\x03\x07\x03%\n\x03\f\x03\x0E\x03(\v\x03\x03\x04\x03\x04\x03\x04\x07\x04" +
+		"-\n\x04\f\x04\x0E\x040\v\x04\x03\x05\x07\x053\n\x05\f\x05\x0E\x056\v\x05" +
+		"\x03\x05\x03\x05\x03\x06\x03\x06\x03\x06\x03\x06\x03\x06\x05\x06?\n\x06" +
+		"\x03\x06\x03\x06\x05\x06C\n\x06\x03\x06\x03\x06\x03\x06\x03\x06\x03\x06" +
+		"\x07\x06J\n\x06\f\x06\x0E\x06M\v\x06\x03\x06\x03\x06\x03\x06\x03\x06\x03" +
+		"\x06\x03\x06\x05\x06U\n\x06\x03\x06\x03\x06\x03\x06\x03\x06\x03\x06\x05" +
+		"\x06\\\n\x06\x05\x06^\n\x06\x03\x07\x03\x07\x03\x07\x07\x07c\n\x07\f\x07" +
+		"\x0E\x07f\v\x07\x03\b\x03\b\x03\b\x07\bk\n\b\f\b\x0E\bn\v\b\x03\t\x07" +
+		"\tq\n\t\f\t\x0E\tt\v\t\x03\t\x03\t\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n" +
+		"\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03" +
+		"\n\x03\n\x05\n\x8B\n\n\x03\v\x03\v\x05\v\x8F\n\v\x03\v\x03\v\x03\v\x03" +
+		"\v\x03\v\x07\v\x96\n\v\f\v\x0E\v\x99\v\v\x05\v\x9B\n\v\x03\v\x03\v\x03" +
+		"\f\x03\f\x07\f\xA1\n\f\f\f\x0E\f\xA4\v\f\x03\r\x03\r\x03\r\x03\r\x03\r" +
+		"\x03\r\x05\r\xAC\n\r\x03\x0E\x03\x0E\x03\x0E\x03\x0E\x05\x0E\xB2\n\x0E" +
+		"\x03\x0E\x02\x02\x02\x0F\x02\x02\x04\x02\x06\x02\b\x02\n\x02\f\x02\x0E" +
+		"\x02\x10\x02\x12\x02\x14\x02\x16\x02\x18\x02\x1A\x02\x02\x04\x03\x02\x12" +
+		"\x13\x03\x02\x14\x16\x02\xC8\x02\x1D\x03\x02\x02\x02\x04!\x03\x02\x02" +
+		"\x02\x06)\x03\x02\x02\x02\b4\x03\x02\x02\x02\n9\x03\x02\x02\x02\f_\x03" +
+		"\x02\x02\x02\x0Eg\x03\x02\x02\x02\x10r\x03\x02\x02\x02\x12\x8A\x03\x02" +
+		"\x02\x02\x14\x8E\x03\x02\x02\x02\x16\x9E\x03\x02\x02\x02\x18\xAB\x03\x02" +
+		"\x02\x02\x1A\xB1\x03\x02\x02\x02\x1C\x1E\x05\x04\x03\x02\x1D\x1C\x03\x02" +
+		"\x02\x02\x1D\x1E\x03\x02\x02\x02\x1E\x1F\x03\x02\x02\x02\x1F \x07\x02" +
+		"\x02\x03 \x03\x03\x02\x02\x02!&\x05\x06\x04\x02\"#\x07\x04\x02\x02#%\x05" +
+		"\x06\x04\x02$\"\x03\x02\x02\x02%(\x03\x02\x02\x02&$\x03\x02\x02\x02&\'" +
+		"\x03\x02\x02\x02\'\x05\x03\x02\x02\x02(&\x03\x02\x02\x02).\x05\b\x05\x02" +
+		"*+\x07\x03\x02\x02+-\x05\b\x05\x02,*\x03\x02\x02\x02-0\x03\x02\x02\x02" +
+		".,\x03\x02\x02\x02./\x03\x02\x02\x02/\x07\x03\x02\x02\x020.\x03\x02\x02" +
+		"\x0213\x07\x05\x02\x0221\x03\x02\x02\x0236\x03\x02\x02\x0242\x03\x02\x02" +
+		"\x0245\x03\x02\x02\x0257\x03\x02\x02\x0264\x03\x02\x02\x0278\x05\n\x06" +
+		"\x028\t\x03\x02\x02\x029]\x05\f\x07\x02:;\x07\x11\x02\x02;^\x05\f\x07" +
+		"\x02<>\x07\x07\x02\x02=?\x07\x05\x02\x02>=\x03\x02\x02\x02>?\x03\x02\x02" +
+		"\x02?@\x03\x02\x02\x02@^\x07\n\x02\x02AC\x07\x05\x02\x02BA\x03\x02\x02" +
+		"\x02BC\x03\x02\x02\x02C[\x03\x02\x02\x02DE\x07\x06\x02\x02EF\x07\x17\x02" +
+		"\x02FK\x05\x04\x03\x02GH\x07\x1B\x02\x02HJ\x05\x04\x03\x02IG\x03\x02\x02" +
+		"\x02JM\x03\x02\x02\x02KI\x03\x02\x02\x02KL\x03\x02\x02\x02LN\x03\x02\x02" +
+		"\x02MK\x03\x02\x02\x02NO\x07\x18\x02\x02O\\\x03\x02\x02\x02PQ\x07\b\x02" +
+		"\x02QT\x05\f\x07\x02RS\x07\t\x02\x02SU\x05\f\x07\x02TR\x03\x02\x02\x02" +
+		"TU\x03\x02\x02\x02U\\\x03\x02\x02\x02VW\x07\r\x02\x02WX\x05\f\x07\x02" +
+		"XY\x07\x03\x02\x02YZ\x05\f\x07\x02Z\\\x03\x02\x02\x02[D\x03\x02\x02\x02" +
+		"[P\x03\x02\x02\x02[V\x03\x02\x02\x02\\^\x03\x02\x02\x02]:\x03\x02\x02" +
+		"\x02]<\x03\x02\x02\x02]B\x03\x02\x02\x02]^\x03\x02\x02\x02^\v\x03\x02" +
+		"\x02\x02_d\x05\x0E\b\x02`a\t\x02\x02\x02ac\x05\x0E\b\x02b`\x03\x02\x02" +
+		"\x02cf\x03\x02\x02\x02db\x03\x02\x02\x02de\x03\x02\x02\x02e\r\x03\x02" +
+		"\x02\x02fd\x03\x02\x02\x02gl\x05\x10\t\x02hi\t\x03\x02\x02ik\x05\x10\t" +
+		"\x02jh\x03\x02\x02\x02kn\x03\x02\x02\x02lj\x03\x02\x02\x02lm\x03\x02\x02" +
+		"\x02m\x0F\x03\x02\x02\x02nl\x03\x02\x02\x02oq\t\x02\x02\x02po\x03\x02" +
+		"\x02\x02qt\x03\x02\x02\x02rp\x03\x02\x02\x02rs\x03\x02\x02\x02su\x03\x02" +
+		"\x02\x02tr\x03\x02\x02\x02uv\x05\x12\n\x02v\x11\x03\x02\x02\x02w\x8B\x07" +
+		"\x1F\x02\x02x\x8B\x07\x1E\x02\x02y\x8B\x07\v\x02\x02z\x8B\x07\f\x02\x02" +
+		"{\x8B\x07\n\x02\x02|\x8B\x07\x0F\x02\x02}\x8B\x07\x10\x02\x02~\x8B\x07" +
+		"!\x02\x02\x7F\x80\x07\x17\x02\x02\x80\x81\x05\x04\x03\x02\x81\x82\x07" +
+		"\x18\x02\x02\x82\x8B\x03\x02\x02\x02\x83\x84\x07\x0E\x02\x02\x84\x85\x07" +
+		"\x17\x02\x02\x85\x86\x05\x16\f\x02\x86\x87\x07\x18\x02\x02\x87\x8B\x03" +
+		"\x02\x02\x02\x88\x8B\x05\x14\v\x02\x89\x8B\x05\x16\f\x02\x8Aw\x03\x02" +
+		"\x02\x02\x8Ax\x03\x02\x02\x02\x8Ay\x03\x02\x02\x02\x8Az\x03\x02\x02\x02" +
+		"\x8A{\x03\x02\x02\x02\x8A|\x03\x02\x02\x02\x8A}\x03\x02\x02\x02\x8A~\x03" +
+		"\x02\x02\x02\x8A\x7F\x03\x02\x02\x02\x8A\x83\x03\x02\x02\x02\x8A\x88\x03" +
+		"\x02\x02\x02\x8A\x89\x03\x02\x02\x02\x8B\x13\x03\x02\x02\x02\x8C\x8D\x07" +
+		"\"\x02\x02\x8D\x8F\x07\x1D\x02\x02\x8E\x8C\x03\x02\x02\x02\x8E\x8F\x03" +
+		"\x02\x02\x02\x8F\x90\x03\x02\x02\x02\x90\x91\x07\"\x02\x02\x91\x9A\x07" +
+		"\x17\x02\x02\x92\x97\x05\x04\x03\x02\x93\x94\x07\x1B\x02\x02\x94\x96\x05" +
+		"\x04\x03\x02\x95\x93\x03\x02\x02\x02\x96\x99\x03\x02\x02\x02\x97\x95\x03" +
+		"\x02\x02\x02\x97\x98\x03\x02\x02\x02\x98\x9B\x03\x02\x02\x02\x99\x97\x03" +
+		"\x02\x02\x02\x9A\x92\x03\x02\x02\x02\x9A\x9B\x03\x02\x02\x02\x9B\x9C\x03" +
+		"\x02\x02\x02\x9C\x9D\x07\x18\x02\x02\x9D\x15\x03\x02\x02\x02\x9E\xA2\x05" +
+		"\x1A\x0E\x02\x9F\xA1\x05\x18\r\x02\xA0\x9F\x03\x02\x02\x02\xA1\xA4\x03" +
+		"\x02\x02\x02\xA2\xA0\x03\x02\x02\x02\xA2\xA3\x03\x02\x02\x02\xA3\x17\x03" +
+		"\x02\x02\x02\xA4\xA2\x03\x02\x02\x02\xA5\xA6\x07\x1C\x02\x02\xA6\xAC\x05" +
+		"\x1A\x0E\x02\xA7\xA8\x07\x19\x02\x02\xA8\xA9\x05\f\x07\x02\xA9\xAA\x07" +
+		"\x1A\x02\x02\xAA\xAC\x03\x02\x02\x02\xAB\xA5\x03\x02\x02\x02\xAB\xA7\x03" +
+		"\x02\x02\x02\xAC\x19\x03\x02\x02\x02\xAD\xB2\x07\"\x02\x02\xAE\xB2\x07" +
+		" \x02\x02\xAF\xB0\x07\x19\x02\x02\xB0\xB2\x07%\x02\x02\xB1\xAD\x03\x02" +
+		"\x02\x02\xB1\xAE\x03\x02\x02\x02\xB1\xAF\x03\x02\x02\x02\xB2\x1B\x03\x02" +
+		"\x02\x02\x16\x1D&.4>BKT[]dlr\x8A\x8E\x97\x9A\xA2\xAB\xB1";
+	public static __ATN: ATN;
+	public static get _ATN(): ATN {
+		if (!FilterParser.__ATN) {
+			FilterParser.__ATN = new ATNDeserializer().deserialize(Utils.toCharArray(FilterParser._serializedATN));
+		}
+
+		return FilterParser.__ATN;
+	}
+
+}
+
+export class FilterContext extends ParserRuleContext {
+	public _condition!: DisjunctionContext;
+	public EOF(): TerminalNode { return this.getToken(FilterParser.EOF, 0); }
+	public disjunction(): DisjunctionContext | undefined {
+		return this.tryGetRuleContext(0, DisjunctionContext);
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_filter; }
+}
+
+
+export class DisjunctionContext extends ParserRuleContext {
+	public _conjunction!: ConjunctionContext;
+	public _operands: ConjunctionContext[] = [];
+	public conjunction(): ConjunctionContext[];
+	public conjunction(i: number): ConjunctionContext;
+	public conjunction(i?: number): ConjunctionContext | ConjunctionContext[] {
+		if (i === undefined) {
+			return this.getRuleContexts(ConjunctionContext);
+		} else {
+			return this.getRuleContext(i, ConjunctionContext);
+		}
+	}
+	public OR(): TerminalNode[];
+	public OR(i: number): TerminalNode;
+	public OR(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.OR);
+		} else {
+			return this.getToken(FilterParser.OR, i);
+		}
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_disjunction; }
+}
+
+
+export class ConjunctionContext extends ParserRuleContext {
+	public _negation!: NegationContext;
+	public _operands: NegationContext[] = [];
+	public negation(): NegationContext[];
+	public negation(i: number): NegationContext;
+	public negation(i?: number): NegationContext | NegationContext[] {
+		if (i === undefined) {
+			return this.getRuleContexts(NegationContext);
+		} else {
+			return this.getRuleContext(i, NegationContext);
+		}
+	}
+	public AND(): TerminalNode[];
+	public AND(i: number): TerminalNode;
+	public AND(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.AND);
+		} else {
+			return this.getToken(FilterParser.AND, i);
+		}
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_conjunction; }
+}
+
+
+export class NegationContext extends ParserRuleContext {
+	public _NOT!: Token;
+	public _nots: Token[] = [];
+	public _operand!: PredicateContext;
+	public predicate(): PredicateContext {
+		return this.getRuleContext(0, PredicateContext);
+	}
+	public NOT(): TerminalNode[];
+	public NOT(i: number): TerminalNode;
+	public NOT(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.NOT);
+		} else {
+			return this.getToken(FilterParser.NOT, i);
+		}
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_negation; }
+}
+
+
+export class PredicateContext extends ParserRuleContext {
+	public _left!: SumContext;
+	public _test!: Token;
+	public _right!: SumContext;
+	public _negated!: Token;
+	public _disjunction!: DisjunctionContext;
+	public _items: DisjunctionContext[] = [];
+	public _escape!: SumContext;
+	public _high!: SumContext;
+	public sum(): SumContext[];
+	public sum(i: number): SumContext;
+	public sum(i?: number): SumContext | SumContext[] {
+		if (i === undefined) {
+			return this.getRuleContexts(SumContext);
+		} else {
+			return this.getRuleContext(i, SumContext);
+		}
+	}
+	public NULL(): TerminalNode | undefined { return this.tryGetToken(FilterParser.NULL, 0); }
+	public COMPARATOR(): TerminalNode | undefined { return this.tryGetToken(FilterParser.COMPARATOR, 0); }
+	public IS(): TerminalNode | undefined { return this.tryGetToken(FilterParser.IS, 0); }
+	public OPEN(): TerminalNode | undefined { return this.tryGetToken(FilterParser.OPEN, 0); }
+	public CLOSE(): TerminalNode | undefined { return this.tryGetToken(FilterParser.CLOSE, 0); }
+	public AND(): TerminalNode | undefined { return this.tryGetToken(FilterParser.AND, 0); }
+	public IN(): TerminalNode | undefined { return this.tryGetToken(FilterParser.IN, 0); }
+	public disjunction(): DisjunctionContext[];
+	public disjunction(i: number): DisjunctionContext;
+	public disjunction(i?: number): DisjunctionContext | DisjunctionContext[] {
+		if (i === undefined) {
+			return this.getRuleContexts(DisjunctionContext);
+		} else {
+			return this.getRuleContext(i, DisjunctionContext);
+		}
+	}
+	public LIKE(): TerminalNode | undefined { return this.tryGetToken(FilterParser.LIKE, 0); }
+	public BETWEEN(): TerminalNode | undefined { return this.tryGetToken(FilterParser.BETWEEN, 0); }
+	public NOT(): TerminalNode | undefined { return this.tryGetToken(FilterParser.NOT, 0); }
+	public COMMA(): TerminalNode[];
+	public COMMA(i: number): TerminalNode;
+	public COMMA(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.COMMA);
+		} else {
+			return this.getToken(FilterParser.COMMA, i);
+		}
+	}
+	public ESCAPE(): TerminalNode | undefined { return this.tryGetToken(FilterParser.ESCAPE, 0); }
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_predicate; }
+}
+
+
+export class SumContext extends ParserRuleContext {
+	public _product!: ProductContext;
+	public _operands: ProductContext[] = [];
+	public _PLUS!: Token;
+	public _operators: Token[] = [];
+	public _MINUS!: Token;
+	public __tset198!: Token;
+	public product(): ProductContext[];
+	public product(i: number): ProductContext;
+	public product(i?: number): ProductContext | ProductContext[] {
+		if (i === undefined) {
+			return this.getRuleContexts(ProductContext);
+		} else {
+			return this.getRuleContext(i, ProductContext);
+		}
+	}
+	public PLUS(): TerminalNode[];
+	public PLUS(i: number): TerminalNode;
+	public PLUS(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.PLUS);
+		} else {
+			return this.getToken(FilterParser.PLUS, i);
+		}
+	}
+	public MINUS(): TerminalNode[];
+	public MINUS(i: number): TerminalNode;
+	public MINUS(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.MINUS);
+		} else {
+			return this.getToken(FilterParser.MINUS, i);
+		}
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_sum; }
+}
+
+
+export class ProductContext extends ParserRuleContext {
+	public _signed!: SignedContext;
+	public _operands: SignedContext[] = [];
+	public _STAR!: Token;
+	public _operators: Token[] = [];
+	public _SLASH!: Token;
+	public _PERCENT!: Token;
+	public __tset224!: Token;
+	public signed(): SignedContext[];
+	public signed(i: number): SignedContext;
+	public signed(i?: number): SignedContext | SignedContext[] {
+		if (i === undefined) {
+			return this.getRuleContexts(SignedContext);
+		} else {
+			return this.getRuleContext(i, SignedContext);
+		}
+	}
+	public STAR(): TerminalNode[];
+	public STAR(i: number): TerminalNode;
+	public STAR(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.STAR);
+		} else {
+			return this.getToken(FilterParser.STAR, i);
+		}
+	}
+	public SLASH(): TerminalNode[];
+	public SLASH(i: number): TerminalNode;
+	public SLASH(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.SLASH);
+		} else {
+			return this.getToken(FilterParser.SLASH, i);
+		}
+	}
+	public PERCENT(): TerminalNode[];
+	public PERCENT(i: number): TerminalNode;
+	public PERCENT(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.PERCENT);
+		} else {
+			return this.getToken(FilterParser.PERCENT, i);
+		}
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_product; }
+}
+
+
+export class SignedContext extends ParserRuleContext {
+	public _PLUS!: Token;
+	public _signs: Token[] = [];
+	public _MINUS!: Token;
+	public __tset249!: Token;
+	public _operand!: PrimaryContext;
+	public primary(): PrimaryContext {
+		return this.getRuleContext(0, PrimaryContext);
+	}
+	public PLUS(): TerminalNode[];
+	public PLUS(i: number): TerminalNode;
+	public PLUS(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.PLUS);
+		} else {
+			return this.getToken(FilterParser.PLUS, i);
+		}
+	}
+	public MINUS(): TerminalNode[];
+	public MINUS(i: number): TerminalNode;
+	public MINUS(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.MINUS);
+		} else {
+			return this.getToken(FilterParser.MINUS, i);
+		}
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_signed; }
+}
+
+
+export class PrimaryContext extends ParserRuleContext {
+	public _inner!: DisjunctionContext;
+	public _field!: ReferenceContext;
+	public _invocation!: CallContext;
+	public STRING(): TerminalNode | undefined { return this.tryGetToken(FilterParser.STRING, 0); }
+	public NUMBER(): TerminalNode | undefined { return this.tryGetToken(FilterParser.NUMBER, 0); }
+	public TRUE(): TerminalNode | undefined { return this.tryGetToken(FilterParser.TRUE, 0); }
+	public FALSE(): TerminalNode | undefined { return this.tryGetToken(FilterParser.FALSE, 0); }
+	public NULL(): TerminalNode | undefined { return this.tryGetToken(FilterParser.NULL, 0); }
+	public INF(): TerminalNode | undefined { return this.tryGetToken(FilterParser.INF, 0); }
+	public NAN(): TerminalNode | undefined { return this.tryGetToken(FilterParser.NAN, 0); }
+	public PARAMETER(): TerminalNode | undefined { return this.tryGetToken(FilterParser.PARAMETER, 0); }
+	public OPEN(): TerminalNode | undefined { return this.tryGetToken(FilterParser.OPEN, 0); }
+	public CLOSE(): TerminalNode | undefined { return this.tryGetToken(FilterParser.CLOSE, 0); }
+	public disjunction(): DisjunctionContext | undefined {
+		return this.tryGetRuleContext(0, DisjunctionContext);
+	}
+	public EXISTS(): TerminalNode | undefined { return this.tryGetToken(FilterParser.EXISTS, 0); }
+	public reference(): ReferenceContext | undefined {
+		return this.tryGetRuleContext(0, ReferenceContext);
+	}
+	public call(): CallContext | undefined {
+		return this.tryGetRuleContext(0, CallContext);
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_primary; }
+}
+
+
+export class CallContext extends ParserRuleContext {
+	public _vendor!: Token;
+	public _callee!: Token;
+	public _disjunction!: DisjunctionContext;
+	public _args: DisjunctionContext[] = [];
+	public OPEN(): TerminalNode { return this.getToken(FilterParser.OPEN, 0); }
+	public CLOSE(): TerminalNode { return this.getToken(FilterParser.CLOSE, 0); }
+	public NAME(): TerminalNode[];
+	public NAME(i: number): TerminalNode;
+	public NAME(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.NAME);
+		} else {
+			return this.getToken(FilterParser.NAME, i);
+		}
+	}
+	public COLON(): TerminalNode | undefined { return this.tryGetToken(FilterParser.COLON, 0); }
+	public disjunction(): DisjunctionContext[];
+	public disjunction(i: number): DisjunctionContext;
+	public disjunction(i?: number): DisjunctionContext | DisjunctionContext[] {
+		if (i === undefined) {
+			return this.getRuleContexts(DisjunctionContext);
+		} else {
+			return this.getRuleContext(i, DisjunctionContext);
+		}
+	}
+	public COMMA(): TerminalNode[];
+	public COMMA(i: number): TerminalNode;
+	public COMMA(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.COMMA);
+		} else {
+			return this.getToken(FilterParser.COMMA, i);
+		}
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_call; }
+}
+
+
+export class ReferenceContext extends ParserRuleContext {
+	public _head!: NameContext;
+	public _step!: StepContext;
+	public _steps: StepContext[] = [];
+	public name(): NameContext {
+		return this.getRuleContext(0, NameContext);
+	}
+	public step(): StepContext[];
+	public step(i: number): StepContext;
+	public step(i?: number): StepContext | StepContext[] {
+		if (i === undefined) {
+			return this.getRuleContexts(StepContext);
+		} else {
+			return this.getRuleContext(i, StepContext);
+		}
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_reference; }
+}
+
+
+export class StepContext extends ParserRuleContext {
+	public _key!: NameContext;
+	public _index!: SumContext;
+	public DOT(): TerminalNode | undefined { return this.tryGetToken(FilterParser.DOT, 0); }
+	public name(): NameContext | undefined {
+		return this.tryGetRuleContext(0, NameContext);
+	}
+	public OPEN_BRACKET(): TerminalNode | undefined { return this.tryGetToken(FilterParser.OPEN_BRACKET, 0); }
+	public CLOSE_BRACKET(): TerminalNode | undefined { return this.tryGetToken(FilterParser.CLOSE_BRACKET, 0); }
+	public sum(): SumContext | undefined {
+		return this.tryGetRuleContext(0, SumContext);
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_step; }
+}
+
+
+export class NameContext extends ParserRuleContext {
+	public NAME(): TerminalNode | undefined { return this.tryGetToken(FilterParser.NAME, 0); }
+	public DOUBLE_QUOTED(): TerminalNode | undefined { return this.tryGetToken(FilterParser.DOUBLE_QUOTED, 0); }
+	public OPEN_BRACKET(): TerminalNode | undefined { return this.tryGetToken(FilterParser.OPEN_BRACKET, 0); }
+	public NAME_AND_BRACKET(): TerminalNode | undefined { return this.tryGetToken(FilterParser.NAME_AND_BRACKET, 0); }
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_name; }
+}
+
+

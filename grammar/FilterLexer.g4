@@ -1,0 +1,79 @@
+// The tokens of every dialect. Each dialect narrows them in compiler/parse/tokenize.ts, which can
+// then name another dialect's syntax when it meets it.
+lexer grammar FilterLexer;
+
+AND    : A N D;
+OR     : O R;
+NOT    : N O T;
+IN     : I N;
+IS     : I S;
+LIKE   : L I K E;
+ESCAPE : E S C A P E;
+NULL   : N U L L;
+TRUE   : T R U E;
+FALSE  : F A L S E;
+
+// Reserved in some dialects, plain names in the others.
+BETWEEN : B E T W E E N;
+EXISTS  : E X I S T S;
+INF     : I N F;
+NAN     : N A N;
+
+COMPARATOR : '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=';
+PLUS       : '+';
+MINUS      : '-';
+STAR       : '*';
+SLASH      : '/';
+PERCENT    : '%';
+
+OPEN          : '(';
+CLOSE         : ')';
+OPEN_BRACKET  : '[';
+CLOSE_BRACKET : ']';
+COMMA         : ',';
+DOT           : '.';
+COLON         : ':';
+
+NUMBER
+    : '0' X [0-9a-fA-F]* L?
+    | (DIGITS ('.' DIGITS?)? | '.' DIGITS) (E [+-]? DIGITS)? (D | F | L)?
+    ;
+
+STRING        : '\'' (~'\'' | '\'\'')* '\'';
+DOUBLE_QUOTED : '"' (~'"' | '""')* '"';
+PARAMETER     : '@' WORD;
+NAME          : WORD;
+
+SPACE : [ \t\r\n\f]+ -> skip;
+
+// No rule of the parser takes these. They make every text lexable, so that errors are ours to word.
+STRAY : '==' '='? | '!==' | '=>' | '=<' | '=~' | '&&' | '||' | .;
+
+// Anything beyond ASCII may be a letter: the dialect decides, with today's Unicode tables.
+fragment WORD   : [a-zA-Z_$\u0080-\uFFFF] [a-zA-Z0-9_$\u0080-\uFFFF]*;
+fragment DIGITS : [0-9]+;
+
+fragment A : [aA];
+fragment B : [bB];
+fragment C : [cC];
+fragment D : [dD];
+fragment E : [eE];
+fragment F : [fF];
+fragment I : [iI];
+fragment K : [kK];
+fragment L : [lL];
+fragment N : [nN];
+fragment O : [oO];
+fragment P : [pP];
+fragment R : [rR];
+fragment S : [sS];
+fragment T : [tT];
+fragment U : [uU];
+fragment W : [wW];
+fragment X : [xX];
+
+// Entered after a '[' that does not follow a field, and so opens a name instead of an index.
+mode BRACKETED;
+
+NAME_AND_BRACKET : (~[[\]] | '[[' | ']]')* ']' -> popMode;
+BROKEN_NAME      : . -> popMode;
