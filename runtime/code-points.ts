@@ -1,0 +1,40 @@
+/** Filters count and order by code point, JavaScript by UTF-16 unit. */
+
+/** Whether `index` lies between the two halves of one code point. */
+export function splitsPair(text: string, index: number): boolean {
+  return (
+    index > 0 &&
+    index < text.length &&
+    (text.charCodeAt(index) & 0xfc00) === 0xdc00 &&
+    (text.charCodeAt(index - 1) & 0xfc00) === 0xd800
+  );
+}
+
+/** The index `count` code points after `start`, or -1 if the text ends first. */
+export function stepForward(text: string, start: number, count: number): number {
+  let index = start;
+  for (let step = 0; step < count; step++) {
+    if (index >= text.length) return -1;
+    index += splitsPair(text, index + 1) ? 2 : 1;
+  }
+  return index;
+}
+
+/** The index `count` code points before `end`, or -1 if the text starts later. */
+export function stepBack(text: string, end: number, count: number): number {
+  let index = end;
+  for (let step = 0; step < count; step++) {
+    if (index <= 0) return -1;
+    index -= splitsPair(text, index - 1) ? 2 : 1;
+  }
+  return index;
+}
+
+export function compareText(left: string, right: string): number {
+  const shared = Math.min(left.length, right.length);
+  let index = 0;
+  while (index < shared && left.charCodeAt(index) === right.charCodeAt(index)) index++;
+  if (index === shared) return left.length - right.length;
+  if (splitsPair(left, index) || splitsPair(right, index)) index--;
+  return (left.codePointAt(index) as number) - (right.codePointAt(index) as number);
+}

@@ -1,0 +1,66 @@
+import { compareBytes } from './bytes.js';
+import { compareText } from './code-points.js';
+import { parseDate } from './dates.js';
+import { numberOf } from './numbers.js';
+import type { Rules } from './rules.js';
+import { Binary, gapIn, type Numeric, type Outcome, Timestamp, type Value } from './values.js';
+
+export type Comparator = '=' | '<>' | '<' | '<=' | '>' | '>=';
+
+export function compare(rules: Rules, comparator: Comparator, left: Value, right: Value): Outcome {
+  const order = orderOf(rules, comparator, left, right);
+  if (order === undefined) return gapOrUnlike(rules, left, right);
+  switch (comparator) {
+    case '=':
+      return order === 0;
+    case '<>':
+      return order !== 0;
+    case '<':
+      return order < 0;
+    case '<=':
+      return order <= 0;
+    case '>':
+      return order > 0;
+    case '>=':
+      return order >= 0;
+  }
+}
+
+export function gapOrUnlike(rules: Rules, first: Value, second: Value = true): Outcome {
+  const gap = gapIn(first, second);
+  return gap === undefined ? rules.unlike : gap;
+}
+
+/** Negative, zero or positive; NaN beside a NaN; undefined if the two cannot be compared so. */
+export function orderOf(
+  rules: Rules,
+  comparator: Comparator,
+  left: Value,
+  right: Value,
+): number | undefined {
+  const isEquality = comparator === '=' || comparator === '<>';
+  const mayOrder = isEquality || !rules.ordersOnlyNumbers;
+  if (typeof left === 'string' && typeof right === 'string') {
+    if (isEquality) return left === right ? 0 : 1;
+    return mayOrder ? compareText(left, right) : undefined;
+  }
+  if (typeof left === 'boolean' && typeof right === 'boolean') {
+    return isEquality ? Number(left !== right) : undefined;
+  }
+  if (left instanceof Binary && right instanceof Binary) {
+    return mayOrder ? compareBytes(left.bytes, right.bytes) : undefined;
+  }
+  const a = magnitudeOf(rules, left, right);
+  const b = magnitudeOf(rules, right, left);
+  if (a === undefined || b === undefined) return undefined;
+  // These operators compare a bigint with a number exactly, which subtraction and === do not.
+  if (a < b) return -1;
+  if (a > b) return 1;
+  return a >= b ? 0 : NaN;
+}
+
+function magnitudeOf(rules: Rules, value: Value, other: Value): Numeric | undefined {
+  if (value instanceof Timestamp) return value.milliseconds;
+  if (typeof value !== 'string') return numberOf(value);
+  return other instanceof Timestamp && !rules.timestampIsNumber ? parseDate(value) : undefined;
+}

@@ -1,0 +1,45 @@
+/** AMQP fields as JMS shows them. A value of a kind that the field should not hold stays as it is. */
+import { calculate } from './arithmetic.js';
+import { decodeUtf8, toHex } from './bytes.js';
+import { compare } from './compare.js';
+import { isWhole, numberOf } from './numbers.js';
+import { JMS } from './rules.js';
+import { Binary, Timestamp, type Value } from './values.js';
+
+export function jmsDeliveryMode(durable: Value): Value {
+  if (typeof durable !== 'boolean') return durable;
+  return durable ? 'PERSISTENT' : 'NON_PERSISTENT';
+}
+
+export function jmsPriority(priority: Value): Value {
+  return (numberOf(priority) ?? 0) > 9 ? 9 : priority;
+}
+
+export function jmsId(id: Value): Value {
+  if (typeof id === 'string') return id;
+  const number = numberOf(id);
+  if (number !== undefined && isWhole(number)) return `ID:AMQP_ULONG:${BigInt(number)}`;
+  if (!(id instanceof Binary)) return id;
+  const hex = toHex(id.bytes);
+  return id.isUuid
+    ? `ID:AMQP_UUID:${hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')}`
+    : `ID:AMQP_BINARY:${hex.toUpperCase()}`;
+}
+
+export function jmsTime(time: Value): Value {
+  return time instanceof Timestamp ? time.milliseconds : time;
+}
+
+export function jmsRedelivered(deliveryCount: Value): Value {
+  return typeof deliveryCount === 'number'
+    ? deliveryCount > 0
+    : compare(JMS, '>', deliveryCount, 0);
+}
+
+export function jmsDeliveryCount(deliveryCount: Value): Value {
+  return calculate(JMS, '+', deliveryCount, 1);
+}
+
+export function jmsUserId(userId: Value): Value {
+  return userId instanceof Binary ? decodeUtf8(userId.bytes) : userId;
+}

@@ -1,0 +1,110 @@
+/**
+ * LIKE without backtracking. The `%` signs cut a pattern into segments of fixed length. The first
+ * and last are pinned to the ends of the text. For each one between, the leftmost fit leaves the
+ * most room for the rest, so no choice is ever taken back.
+ */
+import { splitsPair, stepBack, stepForward } from './code-points.js';
+import { gapOrUnlike } from './compare.js';
+import type { Rules } from './rules.js';
+import { gapIn, INVALID_ARGUMENT, type Outcome, type Value } from './values.js';
+
+/** Literal text, and counts of `_`. */
+export type LikeSegment = readonly (string | number)[];
+export type LikePattern = readonly LikeSegment[];
+
+/** Undefined if the escape is not one character, or ends the pattern. */
+export function parseLike(pattern: string, escape?: string): LikePattern | undefined {
+  if (escape !== undefined && stepForward(escape, 0, 1) !== escape.length) return undefined;
+  let segment: (string | number)[] = [];
+  const segments = [segment];
+  let isEscaped = false;
+  for (const character of pattern) {
+    if (!isEscaped && character === escape) {
+      isEscaped = true;
+      continue;
+    }
+    const last = segment.at(-1);
+    if (isEscaped || (character !== '%' && character !== '_')) {
+      if (typeof last === 'string') segment[segment.length - 1] = last + character;
+      else segment.push(character);
+    } else if (character === '_') {
+      if (typeof last === 'number') segment[segment.length - 1] = last + 1;
+      else segment.push(1);
+    } else if (last !== undefined || segments.length === 1) {
+      segments.push((segment = []));
+    }
+    isEscaped = false;
+  }
+  return isEscaped ? undefined : segments;
+}
+
+export function matchesLike(text: string, pattern: LikePattern): boolean {
+  const last = pattern.length - 1;
+  let position = fitForward(text, 0, pattern[0] as LikeSegment, 0);
+  if (last === 0) return position === text.length;
+  if (position < 0) return false;
+  const limit = fitBackward(text, pattern[last] as LikeSegment);
+  for (let index = 1; index < last && position >= 0 && position <= limit; index++) {
+    position = fitLeftmost(text, position, pattern[index] as LikeSegment);
+  }
+  return position >= 0 && position <= limit;
+}
+
+/** Where the segment ends if its parts from `firstPart` on fit at `start`, else -1. */
+function fitForward(text: string, start: number, segment: LikeSegment, firstPart: number): number {
+  let position = start;
+  for (let index = firstPart; index < segment.length && position >= 0; index++) {
+    const part = segment[index] as string | number;
+    if (typeof part === 'number') position = stepForward(text, position, part);
+    else position = standsAt(text, position, part) ? position + part.length : -1;
+  }
+  return position;
+}
+
+/** Where the segment starts if it fits at the end of the text, else -1. */
+function fitBackward(text: string, segment: LikeSegment): number {
+  let position = text.length;
+  for (let index = segment.length - 1; index >= 0 && position >= 0; index--) {
+    const part = segment[index] as string | number;
+    if (typeof part === 'number') position = stepBack(text, position, part);
+    else position = standsAt(text, position - part.length, part) ? position - part.length : -1;
+  }
+  return position;
+}
+
+/** Where the segment's first fit at or after `start` ends, else -1. */
+function fitLeftmost(text: string, start: number, segment: LikeSegment): number {
+  const lead = segment[0];
+  const firstLiteral = typeof lead === 'number' ? 1 : 0;
+  const earliest = typeof lead === 'number' ? stepForward(text, start, lead) : start;
+  const literal = segment[firstLiteral];
+  if (typeof literal !== 'string' || earliest < 0) return earliest;
+  for (let at = text.indexOf(literal, earliest); at >= 0; at = text.indexOf(literal, at + 1)) {
+    if (splitsPair(text, at) || splitsPair(text, at + literal.length)) continue;
+    const end = fitForward(text, at + literal.length, segment, firstLiteral + 1);
+    if (end >= 0) return end;
+  }
+  return -1;
+}
+
+function standsAt(text: string, start: number, literal: string): boolean {
+  if (start < 0 || start + literal.length > text.length) return false;
+  for (let index = 0; index < literal.length; index++) {
+    if (text.charCodeAt(start + index) !== literal.charCodeAt(index)) return false;
+  }
+  return !splitsPair(text, start) && !splitsPair(text, start + literal.length);
+}
+
+export function like(rules: Rules, value: Value, pattern: LikePattern): Outcome {
+  return typeof value === 'string' ? matchesLike(value, pattern) : gapOrUnlike(rules, value);
+}
+
+/** LIKE with a pattern or escape that the message supplies. */
+export function likeComputed(rules: Rules, value: Value, pattern: Value, escape?: Value): Outcome {
+  const gap = gapIn(value, pattern, escape);
+  if (gap !== undefined) return gap;
+  if (typeof value !== 'string' || typeof pattern !== 'string') return rules.unlike;
+  if (escape !== undefined && typeof escape !== 'string') return rules.unlike;
+  const parsed = parseLike(pattern, escape);
+  return parsed === undefined ? INVALID_ARGUMENT : matchesLike(value, parsed);
+}

@@ -1,0 +1,33 @@
+import { Binary, type Numeric, type Value, WholeFloat } from './values.js';
+
+export function numberOf(value: Value): Numeric | undefined {
+  if (typeof value === 'number' || typeof value === 'bigint') return value;
+  if (value instanceof WholeFloat) return value.float;
+  return value instanceof Binary ? value.integer : undefined;
+}
+
+export function isFloat(value: Value): boolean {
+  return typeof value === 'number' ? !Number.isSafeInteger(value) : value instanceof WholeFloat;
+}
+
+export function isWhole(number: Numeric): boolean {
+  return typeof number === 'bigint' || Number.isInteger(number);
+}
+
+export function toFloat(number: number): number | WholeFloat {
+  return Number.isSafeInteger(number) ? new WholeFloat(number) : number;
+}
+
+/** The integer as a number where that is exact, and NaN beyond 64 bits. */
+export function toInteger(integer: bigint): Numeric {
+  const rounded = Number(integer);
+  if (Number.isSafeInteger(rounded)) return rounded;
+  return integer >= -0x8000000000000000n && integer <= 0xffffffffffffffffn ? integer : NaN;
+}
+
+/** One key for all the forms of a number, so that 5 and 5n meet in a Set or Map. */
+export function numberKey(number: Numeric): Numeric {
+  if (typeof number === 'number') return number;
+  const rounded = Number(number);
+  return rounded >= number && rounded <= number ? rounded : number;
+}

@@ -1,0 +1,55 @@
+/** rhea's typed wrappers: `rhea.types.wrap_long(5)`, and described values as it decodes them. */
+import { unsignedBigEndian } from './bytes.js';
+
+export interface Wrapper {
+  readonly type: { readonly typecode: number };
+  readonly value: unknown;
+}
+
+export function isWrapper(raw: unknown): raw is Wrapper {
+  // A map that only inherits from a wrapper has the method too, but a wrapper's prototype owns it.
+  return (
+    typeof (raw as { toRheaTyped?: unknown } | null | undefined)?.toRheaTyped === 'function' &&
+    Object.hasOwn(Object.getPrototypeOf(raw) as object, 'toRheaTyped') &&
+    Object.hasOwn(raw as object, 'type')
+  );
+}
+
+/** The plain JavaScript value that says the most about what the wrapper holds. */
+export function unwrap({ type: { typecode }, value }: Wrapper): unknown {
+  switch (typecode) {
+    case 0x56: // boolean, in two bytes
+      return Boolean(value);
+    case 0x72: // float
+      return Math.fround(value as number);
+    case 0x73: // char
+      return typeof value === 'number' && value <= 0x10ffff ? String.fromCodePoint(value) : value;
+    case 0x80: // ulong
+      return unwrapLong(value, false);
+    case 0x81: // long
+      return unwrapLong(value, true);
+    case 0x83: // timestamp
+      return typeof value === 'number' ? new Date(value) : value;
+    case 0xc1: // map
+    case 0xd1:
+      return unwrapMap(value as readonly unknown[]);
+    default:
+      return value;
+  }
+}
+
+function unwrapLong(value: unknown, isSigned: boolean): unknown {
+  if (value instanceof Uint8Array) {
+    return isSigned ? BigInt.asIntN(64, unsignedBigEndian(value)) : unsignedBigEndian(value);
+  }
+  return Number.isInteger(value) && !Number.isSafeInteger(value) ? BigInt(value as number) : value;
+}
+
+function unwrapMap(keysAndValues: readonly unknown[]): Map<unknown, unknown> {
+  const map = new Map<unknown, unknown>();
+  for (let index = 0; index + 1 < keysAndValues.length; index += 2) {
+    const key = keysAndValues[index];
+    map.set(isWrapper(key) ? key.value : key, keysAndValues[index + 1]);
+  }
+  return map;
+}

@@ -1,0 +1,50 @@
+import { stepBack, stepForward } from './code-points.js';
+import { isWhole, numberOf } from './numbers.js';
+import { gapOrMismatch, INVALID_ARGUMENT, type Value } from './values.js';
+
+export function lowerCase(text: Value, tag?: Value): Value {
+  if (tag !== undefined) return caseInLocale(text, tag, 'toLocaleLowerCase');
+  return typeof text === 'string' ? text.toLowerCase() : gapOrMismatch(text);
+}
+
+export function upperCase(text: Value, tag?: Value): Value {
+  if (tag !== undefined) return caseInLocale(text, tag, 'toLocaleUpperCase');
+  return typeof text === 'string' ? text.toUpperCase() : gapOrMismatch(text);
+}
+
+function caseInLocale(
+  text: Value,
+  tag: Value,
+  method: 'toLocaleLowerCase' | 'toLocaleUpperCase',
+): Value {
+  if (typeof text !== 'string' || typeof tag !== 'string') return gapOrMismatch(text, tag);
+  try {
+    return text[method](Intl.getCanonicalLocales(tag));
+  } catch {
+    return INVALID_ARGUMENT;
+  }
+}
+
+export function leftPart(text: Value, count: Value): Value {
+  return substring(text, 1, count);
+}
+
+export function rightPart(text: Value, count: Value): Value {
+  const length = numberOf(count);
+  if (typeof text !== 'string' || length === undefined) return gapOrMismatch(text, count);
+  if (!isWhole(length) || length < 0) return INVALID_ARGUMENT;
+  return text.slice(Math.max(0, stepBack(text, text.length, Number(length))));
+}
+
+export function substring(text: Value, start: Value, count: Value): Value {
+  const first = numberOf(start);
+  const length = numberOf(count);
+  if (typeof text !== 'string' || first === undefined || length === undefined) {
+    return gapOrMismatch(text, start, count);
+  }
+  if (!isWhole(first) || !isWhole(length) || first < 1 || length < 0) return INVALID_ARGUMENT;
+  const from = stepForward(text, 0, Number(first) - 1);
+  if (from < 0) return '';
+  const to = stepForward(text, from, Number(length));
+  return to < 0 ? text.slice(from) : text.slice(from, to);
+}

@@ -1,0 +1,47 @@
+import { toHex } from './bytes.js';
+import { compare } from './compare.js';
+import { or } from './logic.js';
+import { numberKey, numberOf } from './numbers.js';
+import type { Rules } from './rules.js';
+import { Binary, type Numeric, type Outcome, Timestamp, type Value } from './values.js';
+
+/**
+ * The constants of an IN, all of one sort (see `sortOf` in the compiler): a value that cannot be
+ * compared with one of them cannot be compared with any.
+ */
+export class ValueSet {
+  readonly members: readonly Value[];
+  readonly keys: ReadonlySet<string | Numeric | undefined>;
+  constructor(members: readonly Value[]) {
+    this.members = members;
+    this.keys = new Set(members.map((member) => keyBeside(member, member)));
+  }
+}
+
+export function isIn(rules: Rules, value: Value, set: ValueSet): Outcome {
+  const sample = set.members[0] as Value;
+  const first = compare(rules, '=', value, sample);
+  if (first !== false) return first;
+  // One instant has many spellings, so no key stands for them all.
+  if (value instanceof Timestamp && typeof sample === 'string') {
+    return isAmong(rules, value, set.members);
+  }
+  return set.keys.has(keyBeside(value, sample));
+}
+
+/** IN over any items. */
+export function isAmong(rules: Rules, value: Value, items: readonly Value[]): Outcome {
+  let outcome: Outcome = false;
+  for (const item of items) {
+    outcome = or(outcome, compare(rules, '=', value, item));
+    if (outcome === true) break;
+  }
+  return outcome;
+}
+
+function keyBeside(value: Value, sample: Value): string | Numeric | undefined {
+  if (typeof sample === 'string') return typeof value === 'string' ? value : undefined;
+  if (sample instanceof Binary) return value instanceof Binary ? toHex(value.bytes) : undefined;
+  const number = value instanceof Timestamp ? value.milliseconds : numberOf(value);
+  return number === undefined ? undefined : numberKey(number);
+}

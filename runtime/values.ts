@@ -1,0 +1,78 @@
+/** The values that filters compute with. A layout turns whatever a message holds into these. */
+
+export type FailureCode =
+  'type-mismatch' | 'division-by-zero' | 'invalid-argument' | 'malformed-message';
+
+/** The null of a filter that cannot be applied. Plain `null` is the null of an absent value. */
+export class Failure {
+  readonly code: FailureCode;
+  constructor(code: FailureCode) {
+    this.code = code;
+  }
+}
+
+export const TYPE_MISMATCH: Failure = /* @__PURE__ */ new Failure('type-mismatch');
+export const DIVISION_BY_ZERO: Failure = /* @__PURE__ */ new Failure('division-by-zero');
+export const INVALID_ARGUMENT: Failure = /* @__PURE__ */ new Failure('invalid-argument');
+export const MALFORMED_MESSAGE: Failure = /* @__PURE__ */ new Failure('malformed-message');
+
+/** A bigint or a safe integer is an integer; any other number is a float. */
+export type Numeric = number | bigint;
+
+/** A float such as 2.0, which as a bare number would pass for an integer. */
+export class WholeFloat {
+  readonly float: number;
+  constructor(float: number) {
+    this.float = float;
+  }
+}
+
+/** Not a Date, because AMQP's timestamps reach further. */
+export class Timestamp {
+  readonly milliseconds: Numeric;
+  constructor(milliseconds: Numeric) {
+    this.milliseconds = milliseconds;
+  }
+}
+
+export class Binary {
+  readonly bytes: Uint8Array;
+  readonly isUuid: boolean;
+  /** What the bytes mean beside a number, where the layout cannot tell them from a large integer. */
+  readonly integer: bigint | undefined;
+  constructor(bytes: Uint8Array, isUuid = false, integer?: bigint) {
+    this.bytes = bytes;
+    this.isUuid = isUuid;
+    this.integer = integer;
+  }
+}
+
+export type OpaqueKind = 'list' | 'map' | 'foreign';
+
+/** A value that no operator looks into. Vendor functions get its contents. */
+export class Opaque {
+  readonly kind: OpaqueKind;
+  readonly contents: unknown;
+  constructor(kind: OpaqueKind, contents: unknown) {
+    this.kind = kind;
+    this.contents = contents;
+  }
+}
+
+export type Gap = null | Failure;
+export type Outcome = boolean | Gap;
+export type Value = Outcome | string | Numeric | WholeFloat | Timestamp | Binary | Opaque;
+
+/** What an operator gives if it lacks an operand: a failure beats an unknown. */
+export function gapIn(first: Value, second: Value = true, third: Value = true): Gap | undefined {
+  if (first instanceof Failure) return first;
+  if (second instanceof Failure) return second;
+  if (third instanceof Failure) return third;
+  return first === null || second === null || third === null ? null : undefined;
+}
+
+/** What an operator gives if its operands are not of the kinds that it takes. */
+export function gapOrMismatch(first: Value, second: Value = true, third: Value = true): Gap {
+  const gap = gapIn(first, second, third);
+  return gap === undefined ? TYPE_MISMATCH : gap;
+}
