@@ -1,0 +1,16 @@
+import type { VendorFunction } from '../../runtime/index.js';
+import type { Dialect } from '../dialects/dialect.js';
+import type { Layout } from '../layouts/layout.js';
+import type { Limits } from '../limits.js';
+import type { Properties } from './schema.js';
+
+/** Everything that a filter's text is read against: the options, validated. */
+export interface Scope {
+  readonly dialect: Dialect;
+  readonly layout: Layout;
+  readonly limits: Limits;
+  readonly params: Readonly<Record<string, unknown>>;
+  readonly schema: Properties | undefined;
+  /** By `vendor:name` in lower case. */
+  readonly functions: ReadonlyMap<string, VendorFunction>;
+}

@@ -1,0 +1,62 @@
+import type { Span } from '../tree/span.js';
+
+export type DiagnosticCode =
+  // Errors
+  | 'syntax'
+  | 'empty-filter'
+  | 'limit'
+  | 'bad-literal'
+  | 'unknown-field'
+  | 'unknown-property'
+  | 'unknown-function'
+  | 'argument-count'
+  | 'bad-argument'
+  | 'bad-pattern'
+  | 'bad-date'
+  | 'type-mismatch'
+  | 'null-comparison'
+  | 'unbound-parameter'
+  | 'bad-parameter'
+  | 'bad-setting'
+  // Warnings
+  | 'hyphenated-name'
+  | 'suspicious-name'
+  | 'unregistered-function'
+  | 'not-in-layout'
+  | 'division-by-zero'
+  | 'always-fails'
+  | 'never-matches';
+
+/** What is wrong, where, and what to do about it. */
+export interface Problem {
+  readonly code: DiagnosticCode;
+  readonly message: string;
+  readonly span: Span;
+  readonly hint: string;
+}
+
+export interface Diagnostic extends Problem {
+  readonly severity: 'error' | 'warning';
+  /** The line of the filter, with carets under the span. */
+  readonly drawing: string;
+}
+
+/** The filter's definition is wrong. Thrown by `compile`, never by an evaluation. */
+export class FilterError extends Error {
+  override readonly name = 'FilterError';
+  /** The code of the first diagnostic. */
+  readonly code: DiagnosticCode;
+  readonly diagnostics: readonly Diagnostic[];
+
+  constructor(diagnostics: readonly [Diagnostic, ...Diagnostic[]]) {
+    super(diagnostics.map(formatDiagnostic).join('\n'));
+    this.code = diagnostics[0].code;
+    this.diagnostics = diagnostics;
+  }
+}
+
+export function formatDiagnostic({ severity, code, message, drawing, hint }: Diagnostic): string {
+  const lines = drawing === '' ? [] : drawing.split('\n');
+  const details = [...lines, `hint: ${hint}`].map((line) => `  ${line}`);
+  return [`${severity}[${code}]: ${message}`, ...details].join('\n');
+}

@@ -1,0 +1,54 @@
+import type { Span } from '../tree/span.js';
+import { type Diagnostic, FilterError, type Problem } from './diagnostic.js';
+import { draw } from './drawing.js';
+import { quote } from './quote.js';
+
+/** More help nobody, and would let a long filter fill a log. */
+const MOST_DIAGNOSTICS = 20;
+
+/** Collects the errors and warnings of one filter text. */
+export class Reporter {
+  readonly warnings: Diagnostic[] = [];
+  private readonly errors: Diagnostic[] = [];
+
+  constructor(readonly text: string) {}
+
+  /** The text of a span, ready for a message. */
+  quote(span: Span): string {
+    return quote(this.text.slice(span.start, span.end));
+  }
+
+  warn(problem: Problem): void {
+    if (this.warnings.length < MOST_DIAGNOSTICS) this.warnings.push(this.drawn(problem, 'warning'));
+  }
+
+  /** Notes an error and carries on, so that the writer sees all of them at once. */
+  error(problem: Problem): void {
+    this.errors.push(this.drawn(problem, 'error'));
+    if (this.errors.length >= MOST_DIAGNOSTICS) this.throwErrors();
+  }
+
+  /** An error that leaves nothing to carry on with. */
+  fatal(problem: Problem): FilterError {
+    return new FilterError([this.drawn(problem, 'error')]);
+  }
+
+  throwErrors(): void {
+    const [first, ...rest] = this.errors.map((error) => this.withLikelyCause(error));
+    if (first) throw new FilterError([first, ...rest]);
+  }
+
+  /** In `content-type = 'x'` the types clash, but the hyphen is what needs mending. */
+  private withLikelyCause(error: Diagnostic): Diagnostic {
+    if (error.code === 'unknown-field') return error;
+    const cause = this.warnings.find(
+      ({ code, span }) =>
+        code === 'hyphenated-name' && span.start < error.span.end && error.span.start < span.end,
+    );
+    return cause ? { ...error, hint: cause.hint } : error;
+  }
+
+  private drawn(problem: Problem, severity: Diagnostic['severity']): Diagnostic {
+    return { ...problem, severity, drawing: draw(this.text, problem.span) };
+  }
+}

@@ -1,0 +1,110 @@
+/** How the amqp dialect names sections and fields. */
+import { nearest } from '../diagnostics/nearest.js';
+import { oneOf, quote } from '../diagnostics/quote.js';
+import type { Reporter } from '../diagnostics/reporter.js';
+import { isName, type Name, type Syntax } from '../parse/syntax.js';
+import {
+  hasKnownFields,
+  KNOWN_FIELDS,
+  type KnownField,
+  knownFieldNamed,
+  knownFieldsOf,
+  type Section,
+  SECTION_LETTERS,
+  sectionNamed,
+  SECTIONS,
+} from '../tree/sections.js';
+import { ANY } from '../tree/types.js';
+import type { Resolved } from './dialect.js';
+import { JMS_HEADERS } from './jms-names.js';
+
+/** No known name has more than four words. */
+const WORDS = /[\p{L}\p{Nd}_]+(?:-[\p{L}\p{Nd}_]+){1,3}/uy;
+
+export function hyphenatedNameAt(
+  text: string,
+  start: number,
+  qualifier: string | undefined,
+): number | undefined {
+  WORDS.lastIndex = start;
+  const words = WORDS.exec(text)?.[0].split('-') ?? [];
+  for (; words.length > 1; words.pop()) {
+    const name = words.join('-');
+    const isKnown =
+      qualifier === undefined
+        ? sectionNamed(name) !== undefined && /^\s*\./.test(text.slice(start + name.length))
+        : isFieldOf(sectionNamed(qualifier), name);
+    if (isKnown) return name.length;
+  }
+  return undefined;
+}
+
+/** A field of the other list counts too, so that `h.reply-to` gets the error that it deserves. */
+function isFieldOf(section: Section | undefined, name: string): boolean {
+  return section !== undefined && hasKnownFields(section) && knownFieldNamed(name) !== undefined;
+}
+
+export function resolveAmqpName(
+  { head, steps }: Syntax<'reference'>,
+  reporter: Reporter,
+): Resolved | undefined {
+  const [next] = steps;
+  const key = next !== undefined && isName(next) ? next : undefined;
+  const section = key && !head.isQuoted ? sectionNamed(head.text) : undefined;
+  if (key === undefined || section === undefined) {
+    if (!head.isQuoted) warnOfLookalike(head, key, reporter);
+    return { place: { section: 'application_properties', name: head.text }, type: ANY, steps };
+  }
+  if (!hasKnownFields(section)) {
+    return { place: { section, name: key.text }, type: ANY, steps: steps.slice(1) };
+  }
+  const known = knownFieldNamed(key.text);
+  if (known?.section === section) return { place: known, type: known.type, steps: steps.slice(1) };
+  reporter.error({
+    code: 'unknown-field',
+    message: `The ${section} section has no field ${quote(key.text)}.`,
+    span: key.span,
+    hint: unknownFieldHint(section, key, reporter.text),
+  });
+  return undefined;
+}
+
+function unknownFieldHint(section: Section, key: Name, text: string): string {
+  const written = /^[\w-]*/.exec(text.slice(key.span.start, key.span.start + 40))?.[0] ?? '';
+  const meant = nearestField(written) ?? nearestField(key.text);
+  if (meant) return `Did you mean \`${spell(meant)}\`?`;
+  const names = oneOf(knownFieldsOf(section).map(({ name }) => name));
+  return `Its fields are ${names}. An application property needs no prefix.`;
+}
+
+function nearestField(written: string): KnownField | undefined {
+  const snakeCase = written.replace(/(?<=[a-z])(?=[A-Z])|-/g, '_');
+  const names = KNOWN_FIELDS.map(({ name }) => name);
+  return knownFieldNamed(nearest(snakeCase, names) ?? '');
+}
+
+function spell({ section, name }: Pick<KnownField, 'section' | 'name'>): string {
+  return `${SECTION_LETTERS[section]}.${name}`;
+}
+
+function warnOfLookalike(head: Name, key: Name | undefined, reporter: Reporter): void {
+  const advice = key ? sectionAdvice(head.text) : headerAdvice(head.text);
+  if (advice === undefined) return;
+  reporter.warn({
+    code: 'suspicious-name',
+    message: `${quote(head.text)} is read as an application property.`,
+    span: head.span,
+    hint: `${advice} If the property is meant, write [${head.text}].`,
+  });
+}
+
+function sectionAdvice(name: string): string | undefined {
+  if (name === 'sys') return '`sys.` is Service Bus syntax: in amqp, write `p.subject` and so on.';
+  const section = sectionNamed(name.toLowerCase()) ?? nearest(name, SECTIONS);
+  return section && `Did you mean the section \`${section}\`?`;
+}
+
+function headerAdvice(name: string): string | undefined {
+  const header = JMS_HEADERS.get(name);
+  return header && `JMS headers belong to the jms dialect; this one is from \`${spell(header)}\`.`;
+}

@@ -1,0 +1,65 @@
+/** SQL filters of OASIS AMQP Filter Expressions 1.0. */
+import { Binary, Timestamp, toHex, type Value } from '../../runtime/index.js';
+import { hasKnownFields, SECTION_LETTERS, sectionNamed } from '../tree/sections.js';
+import { AMQP_FUNCTIONS } from './amqp-functions.js';
+import { hyphenatedNameAt, resolveAmqpName } from './amqp-names.js';
+import { ALWAYS_RESERVED, BadLiteral, type Dialect, spellName } from './dialect.js';
+import { readFloat, readInteger, spellSimpleValue } from './literals.js';
+
+const LARGEST_INTEGER = 2n ** 64n - 1n;
+
+export const amqp: Dialect = {
+  name: 'amqp',
+  rules: 'AMQP',
+  reserved: new Set([...ALWAYS_RESERVED, 'EXISTS', 'INF', 'NAN']),
+  bareName: /^\p{L}[\p{L}\p{Nd}_]*/u,
+  doubleQuotes: 'string',
+  hasSections: true,
+  hasBangEquals: true,
+  hasVendorFunctions: true,
+  blankMatchesAll: false,
+  needsLiteralOperands: false,
+  functions: AMQP_FUNCTIONS,
+  hyphenatedNameAt,
+  resolve: resolveAmqpName,
+
+  readNumber(text) {
+    if (/^\d+$/.test(text)) return readInteger(text, LARGEST_INTEGER);
+    if (/^\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text)) return readFloat(text);
+    if (/^0x/i.test(text)) return readBinary(text.slice(2));
+    const hint = 'Write digits on both sides of the point, and no suffix: `7.0`, `0.5`, `5`.';
+    return new BadLiteral('is a number in jms, but not in amqp', hint);
+  },
+
+  quoteName: (name) => `[${name.replace(/[[\]]/g, '$&$&')}]`,
+
+  spellPlace({ section, name }, hasKeys) {
+    if (hasKnownFields(section)) return `${SECTION_LETTERS[section]}.${name}`;
+    const wouldPassForSection = hasKeys && sectionNamed(name) !== undefined;
+    const isBare = section === 'application_properties' && !wouldPassForSection;
+    return (isBare ? '' : `${SECTION_LETTERS[section]}.`) + spellName(amqp, name);
+  },
+
+  spellValue(value) {
+    if (value instanceof Binary) return `0x${toHex(value.bytes).toUpperCase()}`;
+    if (value instanceof Timestamp) return spellTimestamp(value);
+    if (typeof value === 'number' && !Number.isFinite(value)) {
+      return String(value).replace('Infinity', 'INF').toUpperCase();
+    }
+    return spellSimpleValue(value, LARGEST_INTEGER);
+  },
+};
+
+function readBinary(hex: string): Value | BadLiteral {
+  if (hex.length % 2 !== 0 || /[^\da-f]/i.test(hex)) {
+    const hint = 'In amqp, `0x` starts a binary, with two hex digits for each byte: `0x0A`.';
+    return new BadLiteral('is not a whole number of bytes', hint);
+  }
+  return new Binary(Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16)));
+}
+
+function spellTimestamp({ milliseconds }: Timestamp): string | undefined {
+  const date = new Date(Number(milliseconds));
+  const year = date.getUTCFullYear();
+  return year >= 0 && year <= 9999 ? `DATE('${date.toISOString()}')` : undefined;
+}

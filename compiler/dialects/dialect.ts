@@ -1,0 +1,72 @@
+import type { Value } from '../../runtime/index.js';
+import type { Reporter } from '../diagnostics/reporter.js';
+import type { Name, Syntax } from '../parse/syntax.js';
+import type { FunctionName, Place, RulesName } from '../tree/expression.js';
+import type { Type } from '../tree/types.js';
+
+/** What text means. The passes ask this table, and never which dialect they are in. */
+export interface Dialect {
+  readonly name: string;
+  readonly rules: RulesName;
+  /** In upper case. */
+  readonly reserved: ReadonlySet<string>;
+  /** Matches the longest start of a word that is a name without quoting. */
+  readonly bareName: RegExp;
+  readonly doubleQuotes: 'string' | 'name';
+  /** Whether there are dots, indexes and bracketed names. */
+  readonly hasSections: boolean;
+  readonly hasBangEquals: boolean;
+  readonly hasVendorFunctions: boolean;
+  readonly blankMatchesAll: boolean;
+  /** Whether IN items and LIKE patterns must be string literals. */
+  readonly needsLiteralOperands: boolean;
+  /** By name in upper case. */
+  readonly functions: ReadonlyMap<string, BuiltIn>;
+
+  /** The length of the known name with hyphens that starts there, after `qualifier.` if given. */
+  hyphenatedNameAt?(text: string, start: number, qualifier: string | undefined): number | undefined;
+  readNumber(text: string, isNegated: boolean): Value | BadLiteral;
+  /** Undefined after reporting an error. */
+  resolve(reference: Syntax<'reference'>, reporter: Reporter): Resolved | undefined;
+
+  quoteName(name: string): string;
+  spellPlace(place: Place, hasKeys: boolean): string;
+  /** Undefined if the dialect has no such value. */
+  spellValue(value: Value): string | undefined;
+}
+
+export interface Resolved {
+  readonly place: Place;
+  readonly type: Type;
+  /** What is left of the reference once the place is named. */
+  readonly steps: readonly (Name | Syntax)[];
+}
+
+export interface Parameter {
+  readonly name: string;
+  readonly type: Type;
+  /** A good argument, to stand in while the checker tries a constant in another position. */
+  readonly example: Value;
+  readonly isOptional?: boolean;
+  readonly demand?: string;
+}
+
+export interface BuiltIn {
+  readonly implementation: FunctionName | 'now';
+  readonly parameters: readonly Parameter[];
+  readonly result: Type;
+}
+
+export class BadLiteral {
+  constructor(
+    readonly fault: string,
+    readonly hint: string,
+  ) {}
+}
+
+export const ALWAYS_RESERVED = 'AND OR NOT IN IS LIKE ESCAPE NULL TRUE FALSE'.split(' ');
+
+export function spellName(dialect: Dialect, name: string): string {
+  const isBare = dialect.bareName.exec(name)?.[0] === name;
+  return isBare && !dialect.reserved.has(name.toUpperCase()) ? name : dialect.quoteName(name);
+}

@@ -1,0 +1,69 @@
+/** JMS headers, as the AMQP fields that carry them. */
+import { nearest, suggestion } from '../diagnostics/nearest.js';
+import { excerpt, quote } from '../diagnostics/quote.js';
+import type { Reporter } from '../diagnostics/reporter.js';
+import type { Syntax } from '../parse/syntax.js';
+import type { Place } from '../tree/expression.js';
+import { type KnownField, knownFieldNamed } from '../tree/sections.js';
+import { ANY, BOOLEAN, NUMBER, STRING, type Type } from '../tree/types.js';
+import type { Resolved } from './dialect.js';
+
+interface JmsHeader extends Place {
+  readonly type: Type;
+}
+
+function from(field: string, type: Type, view: Partial<Place> = {}): JmsHeader {
+  return { ...(knownFieldNamed(field) as KnownField), ...view, type };
+}
+
+export const JMS_HEADERS = new Map<string, JmsHeader>([
+  ['JMSDeliveryMode', from('durable', STRING, { convert: 'jmsDeliveryMode' })],
+  ['JMSPriority', from('priority', NUMBER, { convert: 'jmsPriority' })],
+  ['JMSMessageID', from('message_id', STRING, { convert: 'jmsId' })],
+  ['JMSCorrelationID', from('correlation_id', STRING, { convert: 'jmsId' })],
+  ['JMSType', from('subject', STRING)],
+  ['JMSDestination', from('to', STRING)],
+  ['JMSReplyTo', from('reply_to', STRING)],
+  ['JMSTimestamp', from('creation_time', NUMBER, { convert: 'jmsTime', fallback: 0 })],
+  ['JMSExpiration', from('absolute_expiry_time', NUMBER, { convert: 'jmsTime', fallback: 0 })],
+  ['JMSRedelivered', from('delivery_count', BOOLEAN, { convert: 'jmsRedelivered' })],
+  ['JMSXDeliveryCount', from('delivery_count', NUMBER, { convert: 'jmsDeliveryCount' })],
+  ['JMSXGroupID', from('group_id', STRING)],
+  ['JMSXGroupSeq', from('group_sequence', NUMBER, { fallback: 0 })],
+  ['JMSXUserID', from('user_id', STRING, { convert: 'jmsUserId' })],
+]);
+
+export function jmsHeaderName(place: Place): string | undefined {
+  for (const [name, header] of JMS_HEADERS) if (header === place) return name;
+  return undefined;
+}
+
+/** JMS keeps these names for headers. `JMSX…` and `JMS_…` are properties. */
+export function isHeaderLike(name: string): boolean {
+  return /^JMS(?![X_])/.test(name);
+}
+
+export function resolveJmsName(
+  { head, steps }: Syntax<'reference'>,
+  reporter: Reporter,
+): Resolved | undefined {
+  const { text: name, span } = head;
+  const header = JMS_HEADERS.get(name);
+  if (header) return { place: header, type: header.type, steps };
+  if (!head.isQuoted && /^jms/i.test(name)) {
+    const asProperty = `If a property is meant, write "${excerpt(name)}".`;
+    if (isHeaderLike(name)) {
+      const hint = suggestion(name, JMS_HEADERS.keys(), asProperty);
+      const message = `There is no JMS header ${quote(name)}.`;
+      reporter.error({ code: 'unknown-field', message, span, hint });
+      return undefined;
+    }
+    const meant = nearest(name, JMS_HEADERS.keys());
+    if (meant !== undefined) {
+      const message = `${quote(name)} is read as an application property.`;
+      const hint = `Did you mean \`${meant}\`? ${asProperty}`;
+      reporter.warn({ code: 'suspicious-name', message, span, hint });
+    }
+  }
+  return { place: { section: 'application_properties', name }, type: ANY, steps };
+}

@@ -1,0 +1,93 @@
+import { type Code, join, js } from './code.js';
+
+interface Block {
+  readonly outer: Block | undefined;
+  readonly indent: Code;
+  readonly lines: Code[];
+  readonly known: Map<string | object, unknown>;
+}
+
+const NEWLINE = js`\n`;
+
+const STEMS = {
+  section: js`section`,
+  field: js`field`,
+  value: js`value`,
+  number: js`number`,
+  outcome: js`outcome`,
+  all: js`all`,
+  any: js`any`,
+};
+type Stem = keyof typeof STEMS;
+
+/** The statements of one function, and what has been computed at each point in them. */
+export class Body {
+  /** How many clauses have been written into it. */
+  clauses = 0;
+  private block: Block = { outer: undefined, indent: js`    `, lines: [], known: new Map() };
+  private names = 0;
+
+  get code(): Code {
+    return join(this.block.lines, NEWLINE);
+  }
+
+  freshName(stem: Stem): Code {
+    return js`${STEMS[stem]}${++this.names}`;
+  }
+
+  write(statement: Code): void {
+    this.block.lines.push(js`${this.block.indent}${statement}`);
+  }
+
+  /** Declares a constant as far out as it is certain to be computed, so that later code can reuse it. */
+  declare(stem: Stem, initializer: Code): Code {
+    const name = this.freshName(stem);
+    const { lines, indent } = this.outermostUnconditional();
+    lines.push(js`${indent}const ${name} = ${initializer};`);
+    return name;
+  }
+
+  /** Declares a variable for a guard to assign. */
+  reserve(stem: Stem, annotation: Code): Code {
+    const name = this.freshName(stem);
+    const { lines, indent } = this.outermostUnconditional();
+    lines.push(js`${indent}let ${name}${annotation};`);
+    return name;
+  }
+
+  /** Takes back what was declared for a thing that came to nothing. */
+  attempt<Thing>(make: () => Thing | undefined): Thing | undefined {
+    const { lines } = this.outermostUnconditional();
+    const { length } = lines;
+    const thing = make();
+    if (thing === undefined) lines.length = length;
+    return thing;
+  }
+
+  /** Computes a thing unless it is in scope already. */
+  once<Thing>(key: string | object, compute: () => Thing): Thing {
+    for (let block: Block | undefined = this.block; block; block = block.outer) {
+      if (block.known.has(key)) return block.known.get(key) as Thing;
+    }
+    const thing = compute();
+    this.outermostUnconditional().known.set(key, thing);
+    return thing;
+  }
+
+  /** A labelled block. `fill` gets the statement that leaves it. */
+  labelled(stem: Stem, fill: (leave: Code) => void): void {
+    const label = this.freshName(stem);
+    const outer = this.block;
+    const inner = { outer, indent: js`${outer.indent}  `, lines: [], known: new Map() };
+    this.block = inner;
+    fill(js`break ${label};`);
+    this.block = outer;
+    this.write(js`${label}: {\n${join(inner.lines, NEWLINE)}\n${outer.indent}}`);
+  }
+
+  private outermostUnconditional(): Block {
+    let { block } = this;
+    while (block.outer && block.lines.length === 0) block = block.outer;
+    return block;
+  }
+}

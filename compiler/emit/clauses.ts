@@ -1,0 +1,136 @@
+/** Each kind of clause as a Decision. The constant chooses the shortcut. */
+import * as runtime from '../../runtime/index.js';
+import type { Value } from '../../runtime/index.js';
+import type { Clause, Comparison, Exists, Expression, InSet, Match } from '../tree/expression.js';
+import { type Code, js, list, operatorName, OPERATORS } from './code.js';
+import type { Decision, Form, Operand, Shortcut, TextTest } from './operand.js';
+import { isMember, patternConstant, setConstant, testString } from './text-tests.js';
+import type { Writer } from './writer.js';
+
+export function decide(writer: Writer, clause: Exclude<Clause, Exists>): Decision {
+  const { unit } = writer;
+  if (clause.kind === 'comparison') return decideComparison(writer, clause);
+  const operand = writer.operand(clause.operand);
+  const valueOf = (node: Expression): Code => writer.operand(node).value;
+  switch (clause.kind) {
+    case 'inSet':
+      return decideInSet(writer, clause, operand);
+    case 'match':
+      return decideMatch(writer, clause, operand);
+    case 'truth':
+      return decision([operand.as('boolean')], [operand], unit.call('asCondition', operand.value));
+    case 'isNull':
+      return decision([], [], operand.isNull?.() ?? unit.call('isNull', operand.value));
+    case 'in': {
+      const items = js`[${list(clause.items.map(valueOf))}]`;
+      return decision(
+        [],
+        [],
+        unit.call('isAmong', unit.helper(clause.rules), operand.value, items),
+      );
+    }
+    case 'like': {
+      const parts = (clause.escape ? [clause.pattern, clause.escape] : [clause.pattern]).map(
+        valueOf,
+      );
+      const general = unit.call('likeComputed', unit.helper(clause.rules), operand.value, ...parts);
+      return decision([], [], general);
+    }
+  }
+}
+
+export function decision(
+  shortcuts: readonly (Shortcut | undefined)[],
+  operands: readonly Operand[],
+  general: Code,
+): Decision {
+  const presence: Code[] = [];
+  for (const operand of operands) for (const test of operand.presence) presence.push(test);
+  return { shortcuts: shortcuts.filter((shortcut) => shortcut !== undefined), presence, general };
+}
+
+function decideComparison(writer: Writer, node: Comparison): Decision {
+  const { unit } = writer;
+  const { comparator } = node;
+  const left = writer.operand(node.left);
+  const right = writer.operand(node.right);
+  const shortcuts = likelyForms(node).map((form) => {
+    if (form === 'string' && node.right.kind === 'constant') {
+      return testText(writer, left, {
+        kind: 'compare',
+        comparator,
+        text: node.right.value as string,
+      });
+    }
+    return writer.body.attempt(() => {
+      const a = left.as(form);
+      const b = a && right.as(form);
+      return (
+        b && {
+          guards: a.guards.concat(b.guards),
+          code: js`${a.code} ${OPERATORS[comparator]} ${b.code}`,
+        }
+      );
+    });
+  });
+  const rules = unit.helper(node.rules);
+  const general = unit.call('compare', rules, operatorName(comparator), left.value, right.value);
+  return decision(shortcuts, [left, right], general);
+}
+
+/** The forms that are worth inlining, of those in which JavaScript's operator is the language's. */
+function likelyForms({ rules, comparator, left, right }: Comparison): Form[] {
+  const { ordersOnlyNumbers, timestampIsNumber } = runtime[rules];
+  const isEquality = comparator === '=' || comparator === '<>';
+  if (left.kind === 'constant') return [];
+  if (right.kind !== 'constant') {
+    if (isTime(left) || isTime(right)) return ['time'];
+    return isEquality ? ['string', 'number'] : ['number'];
+  }
+  const { value } = right;
+  if (typeof value === 'boolean') return isEquality ? ['boolean'] : [];
+  if (typeof value === 'string') {
+    if (!isEquality && ordersOnlyNumbers) return [];
+    const mayBeDate = !timestampIsNumber && runtime.parseDate(value) !== undefined;
+    return mayBeDate ? ['string', 'time'] : ['string'];
+  }
+  if (value instanceof runtime.Timestamp) return ['time'];
+  return typeof runtime.numberOf(value) === 'number' ? ['number'] : [];
+}
+
+function isTime(node: Expression): boolean {
+  return node.kind === 'now' || (node.kind === 'arithmetic' && isTime(node.left));
+}
+
+function decideInSet(writer: Writer, { rules, set }: InSet, operand: Operand): Decision {
+  const { unit } = writer;
+  const sample = set.members[0] as Value;
+  const number =
+    runtime.numberOf(sample) === undefined
+      ? undefined
+      : writer.body.attempt(() => operand.as('number'));
+  const shortcut =
+    typeof sample === 'string'
+      ? testText(writer, operand, { kind: 'inSet', set })
+      : number && { ...number, code: isMember(unit, number.code, set) };
+  const general = unit.call('isIn', unit.helper(rules), operand.value, setConstant(unit, set));
+  return decision([shortcut], [operand], general);
+}
+
+function decideMatch(writer: Writer, { rules, pattern }: Match, operand: Operand): Decision {
+  const { unit } = writer;
+  const shortcut = testText(writer, operand, { kind: 'match', pattern });
+  const general = unit.call(
+    'like',
+    unit.helper(rules),
+    operand.value,
+    patternConstant(unit, pattern),
+  );
+  return decision([shortcut], [operand], general);
+}
+
+function testText({ unit }: Writer, operand: Operand, test: TextTest): Shortcut | undefined {
+  if (operand.testText) return operand.testText(test);
+  const text = operand.as('string');
+  return text && { guards: text.guards, code: testString(unit, text.code, test) };
+}

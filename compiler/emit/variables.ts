@@ -1,0 +1,52 @@
+import * as runtime from '../../runtime/index.js';
+import type { Value } from '../../runtime/index.js';
+import { type Code, js } from './code.js';
+import type { Form, Operand, Shortcut } from './operand.js';
+import type { Unit } from './unit.js';
+
+/** A variable that holds a Value. */
+export function valueVariable(unit: Unit, name: Code): Operand {
+  return {
+    value: name,
+    presence: [js`${name} !== null`],
+    as: (form) =>
+      form === 'time' ? timestampIn(unit, name) : { guards: [hasType(name, form)], code: name },
+  };
+}
+
+const TYPE_NAMES = { number: js`"number"`, boolean: js`"boolean"`, string: js`"string"` };
+
+export function hasType(name: Code, form: Exclude<Form, 'time'>): Code {
+  return js`typeof ${name} === ${TYPE_NAMES[form]}`;
+}
+
+function timestampIn(unit: Unit, name: Code): Shortcut {
+  const code = js`${name}.milliseconds`;
+  const isTimestamp = js`${name} instanceof ${unit.helper('Timestamp')}`;
+  return { guards: [isTimestamp, hasType(code, 'number')], code };
+}
+
+export function constantOperand(unit: Unit, value: Value): Operand {
+  return {
+    value: unit.constant(value),
+    presence: [],
+    as(form) {
+      const plain = plainForm(value, form);
+      return plain === undefined ? undefined : { guards: [], code: js`${plain}` };
+    },
+  };
+}
+
+export function plainForm(value: Value, form: Form): string | number | boolean | undefined {
+  const plain = form === 'time' ? timeOf(value) : (runtime.numberOf(value) ?? value);
+  const wanted = form === 'time' ? 'number' : form;
+  // TypeScript refuses a comparison with NaN.
+  return typeof plain === wanted && !Number.isNaN(plain)
+    ? (plain as string | number | boolean)
+    : undefined;
+}
+
+function timeOf(value: Value): Value | undefined {
+  if (value instanceof runtime.Timestamp) return value.milliseconds;
+  return typeof value === 'string' ? runtime.parseDate(value) : undefined;
+}

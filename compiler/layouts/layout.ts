@@ -1,0 +1,39 @@
+import type { Outcome, Value } from '../../runtime/index.js';
+import type { Body } from '../emit/body.js';
+import type { Code } from '../emit/code.js';
+import type { Operand } from '../emit/operand.js';
+import type { Unit } from '../emit/unit.js';
+import type { Writer } from '../emit/writer.js';
+import type { Condition, Field, Place } from '../tree/expression.js';
+
+/** Where a field lives in the caller's message. It changes how a value is read, and nothing else. */
+export interface Layout {
+  readonly name: string;
+  holds(place: Place): boolean;
+  /** For the interpreter: prepares to read the tree's fields, and gives a way to open a message. */
+  reader(tree: Condition): (message: unknown) => FieldReader;
+  emitter(tree: Condition, unit: Unit): LayoutEmitter;
+  /** The TypeScript type of a message with these application properties. */
+  messageType(properties: Code, isOptional: boolean): Code;
+}
+
+/** A map's key, or the value of a list's index. */
+export type Step = string | { readonly index: Value };
+
+/** Both give what the message holds: a place's fallback and conversion are the caller's work. */
+export interface FieldReader {
+  read(field: Field, steps: readonly Step[]): Value;
+  has(field: Field, steps: readonly Step[]): Outcome;
+}
+
+export interface LayoutEmitter {
+  /** Writes what each evaluation starts with. */
+  begin?(body: Body): void;
+  fieldsFor(writer: Writer): FieldEmitter;
+}
+
+/** FieldReader's twin, in code that sees the message as `message`. */
+export interface FieldEmitter {
+  read(field: Field): Operand;
+  has(field: Field): Code;
+}

@@ -1,0 +1,75 @@
+/** The parts of a config file that define filters, and say how to read them. */
+import { isScalar } from 'yaml';
+import { analyse, type Analysis, warningsOf } from '../analyse.js';
+import { readProperty } from '../check/schema.js';
+import type { Scope } from '../check/scope.js';
+import { type Diagnostic, FilterError } from '../diagnostics/diagnostic.js';
+import { type CompileOptions, scopeOf } from '../options.js';
+import type { ConfigFile, Entry } from './config-file.js';
+import { offsetInFile } from './scalar-offsets.js';
+
+export interface DefinedFilter {
+  readonly name: string;
+  readonly source: string;
+  readonly analysis: Analysis;
+}
+
+type OptionReader = (file: ConfigFile, entry: Entry) => unknown;
+
+function record(file: ConfigFile, { value }: Entry, read: (entry: Entry) => unknown): object {
+  return Object.fromEntries(file.entries(value).map((entry) => [entry.name, read(entry)]));
+}
+
+const OPTION_READERS: Readonly<Record<string, OptionReader>> = {
+  dialect: (file, entry) => file.textOf(entry),
+  layout: (file, entry) => file.textOf(entry),
+  params: (file, entry) => record(file, entry, ({ value }) => file.dataOf(value)),
+  limits: (file, entry) => record(file, entry, (limit) => Number(file.textOf(limit))),
+  schema: (file, entry) =>
+    record(file, entry, ({ name, key, value }) => {
+      const type = file.dataOf(value);
+      return file.validated(value ?? key, () => readProperty(name, type)) ? type : 'any';
+    }),
+};
+
+export const OPTION_SETTINGS = Object.keys(OPTION_READERS);
+
+/** A bad option is reported and left out. */
+export function readOptions(
+  file: ConfigFile,
+  settings: ReadonlyMap<string, Entry>,
+): CompileOptions {
+  const options: CompileOptions = {};
+  for (const [name, read] of Object.entries(OPTION_READERS)) {
+    const entry = settings.get(name);
+    if (entry === undefined) continue;
+    file.validated(entry.value ?? entry.key, () => {
+      const option = { [name]: read(file, entry) };
+      scopeOf(option);
+      Object.assign(options, option);
+    });
+  }
+  return options;
+}
+
+/** Undefined after reporting what is wrong with it. */
+export function readFilter(
+  file: ConfigFile,
+  entry: Entry,
+  scope: Scope,
+): DefinedFilter | undefined {
+  const { name, value } = entry;
+  const source = file.textOf(entry);
+  if (source === undefined || !isScalar(value)) return undefined;
+  const report = (diagnostic: Diagnostic): void =>
+    file.add(diagnostic, offsetInFile(file.text, value, source, diagnostic.span.start));
+  try {
+    const analysis = analyse(source, scope);
+    warningsOf(analysis).forEach(report);
+    return { name, source, analysis };
+  } catch (error) {
+    if (!(error instanceof FilterError)) throw error;
+    error.diagnostics.forEach(report);
+    return undefined;
+  }
+}

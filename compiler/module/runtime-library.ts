@@ -1,0 +1,84 @@
+/** Takes from the sources in `runtime/` the declarations that a module uses, and no others. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { Node, Project, type SourceFile, SyntaxKind, ts } from 'ts-morph';
+
+interface Declaration {
+  readonly text: string;
+  readonly rank: number;
+  readonly needs: readonly string[];
+}
+
+/** A class or constant must stand before its first use at load time. Functions are hoisted. */
+const ORDER = [
+  SyntaxKind.TypeAliasDeclaration,
+  SyntaxKind.InterfaceDeclaration,
+  SyntaxKind.ClassDeclaration,
+  SyntaxKind.VariableStatement,
+  SyntaxKind.FunctionDeclaration,
+];
+
+let library: ReadonlyMap<string, Declaration> | undefined;
+
+/** The declarations that `code` refers to, with all that they refer to in turn. */
+export function helpersFor(code: SourceFile): string[] {
+  const declarations = (library ??= readLibrary());
+  const seen = new Set<string>();
+  const used: Declaration[] = [];
+  const use = (name: string): void => {
+    const declaration = declarations.get(name);
+    if (declaration === undefined || seen.has(name)) return;
+    seen.add(name);
+    declaration.needs.forEach(use);
+    used.push(declaration);
+  };
+  namesUsedIn(code).forEach(use);
+  return used.sort((a, b) => a.rank - b.rank).map(({ text }) => text);
+}
+
+function readLibrary(): Map<string, Declaration> {
+  const root = dirname(createRequire(import.meta.url).resolve('filtc/package.json'));
+  const project = new Project({ useInMemoryFileSystem: true, skipLoadingLibFiles: true });
+  const declarations = new Map<string, Declaration>();
+  for (const fileName of readdirSync(join(root, 'runtime')).filter((name) =>
+    name.endsWith('.ts'),
+  )) {
+    const text = readFileSync(join(root, 'runtime', fileName), 'utf8').replaceAll('\r\n', '\n');
+    const file = project.createSourceFile(fileName, text);
+    const statements = file.getStatements().filter((each) => ORDER.includes(each.getKind()));
+    const imports = file.getImportDeclarations().flatMap((each) => each.getNamedImports());
+    const inScope = new Set([...statements.map(nameOf), ...imports.map((each) => each.getName())]);
+    for (const statement of statements) {
+      const name = nameOf(statement);
+      if (declarations.has(name)) throw new Error(`The runtime declares ${name} twice.`);
+      declarations.set(name, {
+        text: statement.getText().replace(/^export /, ''),
+        rank: ORDER.indexOf(statement.getKind()),
+        needs: namesUsedIn(statement).filter((used) => inScope.has(used)),
+      });
+    }
+  }
+  return declarations;
+}
+
+function nameOf(statement: Node): string {
+  const named = Node.isVariableStatement(statement) ? statement.getDeclarations()[0] : statement;
+  return named !== undefined && Node.hasName(named) ? named.getName() : '';
+}
+
+/** On the compiler's own nodes, as ts-morph's wrappers are too dear for a large filter's code. */
+function namesUsedIn(root: Node): string[] {
+  const names = new Set<string>();
+  const visit = (node: ts.Node): void => {
+    const ownName = ts.isShorthandPropertyAssignment(node)
+      ? undefined
+      : (node as ts.NamedDeclaration).name;
+    ts.forEachChild(node, (child) => {
+      if (!ts.isIdentifier(child)) visit(child);
+      else if (child !== ownName) names.add(child.text);
+    });
+  };
+  visit(root.compilerNode);
+  return [...names];
+}

@@ -1,0 +1,69 @@
+import type { VendorFunction } from '../runtime/index.js';
+import { readSchema, type Schema } from './check/schema.js';
+import type { Scope } from './check/scope.js';
+import { suggestion } from './diagnostics/nearest.js';
+import { oneOf } from './diagnostics/quote.js';
+import { type DialectName, DIALECTS } from './dialects/index.js';
+import { type LayoutName, LAYOUTS } from './layouts/index.js';
+import { type Limits, resolveLimits } from './limits.js';
+
+type Scalar = string | number | bigint | boolean | null | Date | Uint8Array;
+export type Params = Readonly<Record<string, Scalar | readonly Scalar[] | undefined>>;
+
+export interface CompileOptions {
+  /** Default: `amqp`. */
+  readonly dialect?: DialectName;
+  /** Where a field lives in your messages. Default: `rhea`. */
+  readonly layout?: LayoutName;
+  /** The values of `@name` parameters. */
+  readonly params?: Params;
+  /** Default: `auto`, which interprets only where `new Function` is banned. */
+  readonly backend?: 'auto' | 'jit' | 'interpreter';
+  readonly schema?: Schema;
+  /** Vendor functions, by `vendor:name`. */
+  readonly functions?: Readonly<Record<string, VendorFunction>>;
+  readonly limits?: Partial<Limits>;
+}
+
+const OPTION_NAMES = ['dialect', 'layout', 'params', 'backend', 'schema', 'functions', 'limits'];
+const NO_FUNCTIONS = new Map<string, VendorFunction>();
+
+/** A mistake in the options is the programmer's, not the filter's, and so a TypeError. */
+export function scopeOf(options: CompileOptions): Scope {
+  for (const name of Object.keys(options)) {
+    if (OPTION_NAMES.includes(name)) continue;
+    const hint = suggestion(name, OPTION_NAMES, `Use ${oneOf(OPTION_NAMES)}.`);
+    throw new TypeError(`There is no option "${name}". ${hint}`);
+  }
+  return {
+    dialect: choose('dialect', DIALECTS, options.dialect ?? 'amqp'),
+    layout: choose('layout', LAYOUTS, options.layout ?? 'rhea'),
+    limits: resolveLimits(options.limits),
+    params: options.params ?? {},
+    schema: options.schema && readSchema(options.schema),
+    functions: options.functions ? readFunctions(options.functions) : NO_FUNCTIONS,
+  };
+}
+
+export function choose<Choice>(
+  what: string,
+  choices: Readonly<Record<string, Choice>>,
+  name: string,
+): Choice {
+  if (Object.hasOwn(choices, name)) return choices[name] as Choice;
+  throw new TypeError(`There is no ${what} "${name}": use ${oneOf(Object.keys(choices))}.`);
+}
+
+export function vendorKey(name: string): string {
+  if (/^\p{L}[\p{L}\p{Nd}_]*:\p{L}[\p{L}\p{Nd}_]*$/u.test(name)) return name.toLowerCase();
+  throw new TypeError(`The function "${name}" needs a name of the form vendor:name.`);
+}
+
+function readFunctions(functions: Readonly<Record<string, unknown>>): Scope['functions'] {
+  return new Map(
+    Object.entries(functions).map(([name, implementation]) => {
+      if (typeof implementation !== 'function') throw new TypeError(`"${name}" is not a function.`);
+      return [vendorKey(name), implementation as VendorFunction];
+    }),
+  );
+}

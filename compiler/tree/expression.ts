@@ -1,0 +1,196 @@
+/** The typed tree: what a filter means, with its dialect's spelling gone. Every pass reads this. */
+import type * as runtime from '../../runtime/index.js';
+import type {
+  ArithmeticOperator,
+  Comparator,
+  LikePattern,
+  Sign,
+  Value,
+  ValueSet,
+  VendorFunction,
+} from '../../runtime/index.js';
+import type { Section } from './sections.js';
+import type { Span } from './span.js';
+import { type Type, typeOf } from './types.js';
+
+type Runtime = typeof runtime;
+type NamesOf<Kind> = { [Name in keyof Runtime]: Runtime[Name] extends Kind ? Name : never };
+
+// The tree holds parts of the runtime by name: the interpreter looks them up, the emitter writes them.
+export type RuntimeName = keyof Runtime;
+export type RulesName = NamesOf<runtime.Rules>[RuntimeName];
+export type FunctionName = NamesOf<(...args: Value[]) => Value>[RuntimeName];
+
+interface Node<Kind extends string> {
+  readonly kind: Kind;
+  /** For the checker alone. Messages obey no types, so no later pass may rely on it. */
+  readonly type: Type;
+  readonly span: Span;
+}
+
+interface Operation<Kind extends string> extends Node<Kind> {
+  readonly rules: RulesName;
+}
+
+export interface Constant extends Node<'constant'> {
+  readonly value: Value;
+}
+
+/** Where a field lives, and how its dialect shows it. */
+export interface Place {
+  readonly section: Section;
+  readonly name: string;
+  /** Its value when the message has none. */
+  readonly fallback?: Value;
+  readonly convert?: FunctionName;
+}
+
+export interface Field extends Node<'field'> {
+  readonly place: Place;
+  /** The way into nested values: a map's key, or a list's index. */
+  readonly steps: readonly (string | Expression)[];
+}
+
+export type Now = Node<'now'>;
+
+export interface Signed extends Operation<'sign'> {
+  readonly sign: Sign;
+  readonly operand: Expression;
+}
+
+export interface Arithmetic extends Operation<'arithmetic'> {
+  readonly operator: ArithmeticOperator;
+  readonly left: Expression;
+  readonly right: Expression;
+}
+
+export interface Call extends Node<'call'> {
+  readonly name: string;
+  readonly implementation: FunctionName;
+  readonly args: readonly Expression[];
+}
+
+export interface VendorCall extends Node<'vendorCall'> {
+  readonly name: string;
+  /** Undefined if the host registered none: the call is then unknown. */
+  readonly implementation: VendorFunction | undefined;
+  readonly args: readonly Expression[];
+}
+
+export interface Comparison extends Operation<'comparison'> {
+  readonly comparator: Comparator;
+  readonly left: Expression;
+  readonly right: Expression;
+}
+
+export interface In extends Operation<'in'> {
+  readonly operand: Expression;
+  readonly items: readonly Expression[];
+}
+
+/** An IN over constants of one sort. Only folding makes these. */
+export interface InSet extends Operation<'inSet'> {
+  readonly operand: Expression;
+  readonly set: ValueSet;
+}
+
+export interface Like extends Operation<'like'> {
+  readonly operand: Expression;
+  readonly pattern: Expression;
+  readonly escape: Expression | undefined;
+}
+
+/** A LIKE with a constant pattern. Only folding makes these. */
+export interface Match extends Operation<'match'> {
+  readonly operand: Expression;
+  readonly pattern: LikePattern;
+}
+
+export interface Exists extends Node<'exists'> {
+  readonly field: Field;
+}
+
+export interface IsNull extends Node<'isNull'> {
+  readonly operand: Expression;
+}
+
+/** A value used as a condition, which fails unless it is a boolean. */
+export interface Truth extends Node<'truth'> {
+  readonly operand: Expression;
+}
+
+export interface Not extends Node<'not'> {
+  readonly operand: Condition;
+}
+
+export interface Junction extends Node<'and' | 'or'> {
+  readonly operands: readonly Condition[];
+}
+
+/** A condition with no logic inside. */
+export type Clause = Comparison | In | InSet | Like | Match | Exists | IsNull | Truth;
+
+/** Gives true, false, null or a failure, and never another value. */
+export type Condition = Clause | Not | Junction | Constant;
+
+export type Expression = Condition | Field | Now | Signed | Arithmetic | Call | VendorCall;
+
+export function constant(value: Value, span: Span): Constant {
+  return { kind: 'constant', value, type: typeOf(value), span };
+}
+
+export function childrenOf(node: Expression): readonly Expression[] {
+  switch (node.kind) {
+    case 'constant':
+    case 'now':
+      return [];
+    case 'field':
+      return node.steps.filter((step) => typeof step !== 'string');
+    case 'exists':
+      return [node.field];
+    case 'arithmetic':
+    case 'comparison':
+      return [node.left, node.right];
+    case 'call':
+    case 'vendorCall':
+      return node.args;
+    case 'in':
+      return [node.operand, ...node.items];
+    case 'like':
+      return node.escape ? [node.operand, node.pattern, node.escape] : [node.operand, node.pattern];
+    case 'and':
+    case 'or':
+      return node.operands;
+    default:
+      return [node.operand];
+  }
+}
+
+export function someNode(node: Expression, test: (node: Expression) => boolean): boolean {
+  return test(node) || childrenOf(node).some((child) => someNode(child, test));
+}
+
+export function fieldsIn(node: Expression, found: Field[] = []): Field[] {
+  if (node.kind === 'field') found.push(node);
+  for (const child of childrenOf(node)) fieldsIn(child, found);
+  return found;
+}
+
+/** Whether the node's value can change from one evaluation to the next, whatever its children are. */
+export function isVariable(node: Expression): boolean {
+  return node.kind === 'field' || node.kind === 'now' || node.kind === 'vendorCall';
+}
+
+/** Equal for fields that always have the same value. Undefined if an index is computed. */
+export function fieldKey({ place, steps }: Field): string | undefined {
+  // The common case makes no new string. Every other key starts with a space.
+  const isPlain = place.section === 'application_properties' && steps.length === 0;
+  if (isPlain && place.name[0] !== ' ') return place.name;
+  let key = ` ${place.section} ${place.convert ?? ''} ${place.name.length}:${place.name}`;
+  for (const step of steps) {
+    if (typeof step === 'string') key += `.${step.length}:${step}`;
+    else if (step.kind === 'constant' && typeof step.value === 'number') key += `[${step.value}]`;
+    else return undefined;
+  }
+  return key;
+}

@@ -1,0 +1,166 @@
+import { dirname } from 'node:path';
+import fc from 'fast-check';
+import { compile, FilterError } from 'filtc';
+import { describe, expect, test } from 'vitest';
+import { filterText, message, SEEDED } from '../support/arbitraries.js';
+import { aheadOfTime, buildModule, everyEngine, verdict } from '../support/engines.js';
+import { typeErrors } from '../support/scratch.js';
+
+function compiles(text, options) {
+  try {
+    return compile(text, options) !== undefined;
+  } catch (error) {
+    if (error instanceof FilterError) return false;
+    throw error;
+  }
+}
+
+describe.each(['amqp', 'jms'])('random filters in %s', (dialect) => {
+  const valid = filterText(dialect).filter((text) => compiles(text, { dialect }));
+  const messages = fc.array(message, { minLength: 12, maxLength: 12 });
+
+  test('all engines agree, canonical text means the same, and no warning is false', () => {
+    const seen = new Set();
+    const property = fc.property(valid, messages, (text, traffic) => {
+      const letters = traffic.map(everyEngine(text, { dialect }));
+      const filter = compile(text, { dialect });
+      expect(traffic.map(everyEngine(String(filter), { dialect }))).toEqual(letters);
+      if (filter.warnings.some(({ code }) => code === 'never-matches'))
+        expect(letters).not.toContain('T');
+      letters.forEach((letter) => seen.add(letter));
+    });
+    fc.assert(property, SEEDED);
+    expect([...seen].sort()).toEqual(['F', 'T', 'U', 'X']);
+  });
+
+  test('an emitted module agrees, and passes tsc --strict', async () => {
+    const texts = fc.sample(valid, { ...SEEDED, numRuns: SEEDED.numRuns / 4 });
+    const traffic = fc.sample(message, { ...SEEDED, numRuns: 40 });
+    const emitted = await aheadOfTime(texts, { dialect });
+    texts.forEach((text, index) => {
+      const { test, evaluate } = compile(text, { dialect, backend: 'interpreter' });
+      expect(traffic.map(emitted[index].evaluate), text).toEqual(traffic.map(evaluate));
+      expect(traffic.map(emitted[index].test), text).toEqual(traffic.map(test));
+    });
+    const path = buildModule(texts, { dialect }, 'filters.ts');
+    expect(typeErrors(dirname(path), [path])).toBe('');
+  });
+
+  test('any text gives a filter or a FilterError in our own words', () => {
+    const pieces =
+      `a p. h. . [ ] ( ) ' " , : @ @x 1 0x 1.5E - + * / % = == <> != < ! && AND OR NOT IN IS NULL LIKE ESCAPE BETWEEN EXISTS LEFT( 'a' x-y é ‘ \\ \0 \ud83d`.split(
+        ' ',
+      );
+    const soup = fc
+      .array(fc.constantFrom(...pieces, ' ', ' ', '\n'), { maxLength: 12 })
+      .map((parts) => parts.join(''));
+    const damaged = fc
+      .tuple(filterText(dialect), fc.nat(60), fc.nat(3), fc.constantFrom('', ...pieces))
+      .map(([text, at, cut, piece]) => text.slice(0, at) + piece + text.slice(at + cut));
+    const property = fc.property(fc.oneof(soup, damaged, fc.string({ unit: 'binary' })), (text) => {
+      let filter;
+      try {
+        filter = compile(text, { dialect });
+      } catch (error) {
+        expect(error).toBeInstanceOf(FilterError);
+        expect(error.message).not.toMatch(
+          /mismatched|extraneous|viable|token recognition|<EOF>|undefined/,
+        );
+        for (const { span, hint } of error.diagnostics) {
+          expect(0 <= span.start && span.start <= span.end && span.end <= text.length).toBe(true);
+          expect(hint).not.toBe('');
+        }
+        return;
+      }
+      expect(String(compile(String(filter), { dialect }))).toBe(String(filter));
+    });
+    fc.assert(property, { ...SEEDED, numRuns: SEEDED.numRuns * 8 });
+  });
+});
+
+describe('hostile text stays data', () => {
+  const pieces = [
+    '"',
+    "'",
+    '`',
+    '\\',
+    '${',
+    '}',
+    '*/',
+    '/*',
+    '//',
+    ']',
+    '[',
+    ');',
+    '\u2028',
+    '</script>',
+    'globalThis.breached=1',
+    '__proto__',
+    'constructor',
+    'message',
+    '\ud800',
+    '$&',
+    ' ',
+  ];
+  const hostile = fc
+    .array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 6 })
+    .map((parts) => parts.join(''));
+  const filterFor = (name, text) => {
+    const [field, literal] = [
+      `[${name.replace(/[[\]]/g, '$&$&')}]`,
+      `'${text.replaceAll("'", "''")}'`,
+    ];
+    return `${field} = ${literal} AND ${field} IN (${literal}, 'a', 'b', 'c', 'd') AND ${field} LIKE ${literal} + '%'`;
+  };
+
+  test('in the JIT and the interpreter', () => {
+    const property = fc.property(hostile, hostile, (name, text) => {
+      expect(verdict(filterFor(name, text), { [name]: text })).toBe('T');
+      expect(verdict(filterFor(name, text), { [name]: `${text}!` })).toBe('F');
+      expect(verdict(filterFor(name, text), {})).toBe('U');
+      expect(verdict('x = @p', { x: text }, { params: { p: text } })).toBe('T');
+      const outsideStrings = compile(filterFor(name, text)).code.replace(/"(\\.|[^"\\])*"/g, '');
+      expect(outsideStrings).not.toContain('breached');
+    });
+    fc.assert(property, { ...SEEDED, numRuns: 200 });
+    expect(globalThis.breached).toBeUndefined();
+  });
+
+  test('in an emitted module', async () => {
+    const pairs = fc.sample(fc.tuple(hostile, hostile), { ...SEEDED, numRuns: 100 });
+    const emitted = await aheadOfTime(
+      pairs.map(([name, text]) => filterFor(name, text)),
+      { layout: 'flat' },
+    );
+    pairs.forEach(([name, text], index) =>
+      expect(emitted[index].test({ [name]: text })).toBe(true),
+    );
+    expect(globalThis.breached).toBeUndefined();
+  });
+});
+
+test('LIKE agrees with a regular expression, by code point', () => {
+  const unit = (...more) => fc.constantFrom('a', 'b', '\n', '😀', '\ud83d', '\ude00', ...more);
+  const texts = fc.array(fc.string({ unit: unit(), maxLength: 6 }), { minLength: 20 });
+  const property = fc.property(
+    fc.string({ unit: unit('%', '%', '%', '_', '_'), maxLength: 6 }),
+    texts,
+    (pattern, subjects) => {
+      const oracle = new RegExp(`^${pattern.replaceAll('%', '.*').replaceAll('_', '.')}$`, 'su');
+      const like = everyEngine(`s LIKE '${pattern}'`, { layout: 'flat' });
+      expect(subjects.map((s) => like({ s }))).toEqual(
+        subjects.map((s) => (oracle.test(s) ? 'T' : 'F')),
+      );
+    },
+  );
+  fc.assert(property, SEEDED);
+});
+
+test('strings are ordered by code point', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', 'ｚ', '😀', '😁', '\ud7ff'), maxLength: 3 });
+  const property = fc.property(text, text, (a, b) => {
+    const wanted = Buffer.compare(Buffer.from(a), Buffer.from(b)) < 0 ? 'T' : 'F';
+    expect([verdict(`a < '${b}'`, { a }), verdict('a < b', { a, b })]).toEqual([wanted, wanted]);
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 200 });
+});

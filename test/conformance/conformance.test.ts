@@ -1,0 +1,67 @@
+import { dirname } from 'node:path';
+import { compile } from 'filtc';
+import rhea from 'rhea';
+import { describe, expect, test } from 'vitest';
+import { conformance, resultLetter } from '../support/conformance.js';
+import { aheadOfTime, buildModule, errorOf, everyEngine } from '../support/engines.js';
+import { typeErrors } from '../support/scratch.js';
+
+const FILES = ['rabbitmq', 'activemq', 'mixed-amqp', 'mixed-jms', 'rules-amqp', 'rules-jms'];
+const LAYOUTS = { rhea: (bytes) => rhea.message.decode(bytes) };
+
+describe.each(FILES.flatMap((file) => Object.keys(LAYOUTS).map((layout) => [file, layout])))(
+  '%s on %s',
+  (file, layout) => {
+    const { dialect, tellsFailures, valid, invalid } = conformance(file);
+    const options = { dialect, layout };
+    const cases = valid
+      .filter(({ layouts }) => layouts?.includes(layout) ?? true)
+      .map((each) => ({ ...each, messages: each.encoded.map(LAYOUTS[layout]) }));
+    const filters = cases.map(({ filter }) => filter);
+
+    test('generated code and the interpreter, folded and unfolded', () => {
+      expect(cases.length).toBeGreaterThan(15);
+      for (const { filter, messages, expect: wanted } of cases) {
+        const letters = messages.map(everyEngine(filter, options)).join('');
+        expect(tellsFailures ? letters : letters.replaceAll('X', 'U'), JSON.stringify(filter)).toBe(
+          wanted,
+        );
+      }
+    });
+
+    test('canonical text', () => {
+      for (const { filter, messages, expect: wanted } of cases) {
+        const text = String(compile(filter, options));
+        const again = compile(text, options);
+        expect(String(again)).toBe(text);
+        expect(messages.map(again.evaluate).map(resultLetter).join(''), text).toBe(
+          wanted.replace('X', 'U'),
+        );
+      }
+    });
+
+    test('an emitted module', async () => {
+      const emitted = await aheadOfTime(filters, options);
+      cases.forEach(({ filter, messages, expect: wanted }, index) => {
+        const { test, evaluate } = emitted[index];
+        expect(messages.map(evaluate).map(resultLetter).join(''), JSON.stringify(filter)).toBe(
+          wanted.replace('X', 'U'),
+        );
+        expect(messages.map(test), JSON.stringify(filter)).toEqual(
+          [...wanted].map((letter) => letter === 'T'),
+        );
+      });
+    });
+
+    test('the emitted TypeScript passes tsc --strict', () => {
+      const path = buildModule(filters.slice(0, 200), options, 'filters.ts');
+      expect(typeErrors(dirname(path), [path])).toBe('');
+    });
+
+    if (invalid.length === 0) return;
+    test('definition errors', () => {
+      for (const { filter } of invalid)
+        expect(errorOf(filter, options).diagnostics[0].hint).not.toBe('');
+    });
+  },
+);

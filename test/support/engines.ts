@@ -1,0 +1,79 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { compile, FilterError } from 'filtc';
+import { expect } from 'vitest';
+import { analyse } from '../../compiler/analyse.js';
+import { BACKENDS } from '../../compiler/backends.js';
+import { readManifest } from '../../compiler/manifest/manifest.js';
+import { emitModule } from '../../compiler/module/module.js';
+import { scopeOf } from '../../compiler/options.js';
+import { scratch } from './scratch.js';
+
+/** T, F, U for unknown, or X for a failure. */
+function letterOf(outcome) {
+  if (typeof outcome === 'boolean') return outcome ? 'T' : 'F';
+  return outcome === null ? 'U' : 'X';
+}
+
+/** A function that runs a message through every engine, demands that all agree, and gives their letter. */
+export function everyEngine(filter, options = {}) {
+  const { checked, folded, scope } = analyse(filter, scopeOf(options));
+  const { explain } = compile(filter, options);
+  const engines = ['jit', 'interpreter'].flatMap((backend) => {
+    const build = (tree) => (name) => BACKENDS[backend](tree, scope.layout, name);
+    const unfolded = build(checked);
+    const { test, evaluate } = compile(filter, { ...options, backend });
+    return [
+      { name: backend, test, evaluate, outcome: build(folded)('outcome') },
+      {
+        name: `unfolded ${backend}`,
+        test: unfolded('test'),
+        evaluate: unfolded('evaluate'),
+        outcome: unfolded('outcome'),
+      },
+    ];
+  });
+  return (message) => {
+    const { result, failures } = explain(message);
+    const letter = failures.length > 0 ? 'X' : letterOf(result);
+    for (const { name, test, evaluate, outcome } of engines) {
+      const got = [test(message), evaluate(message), letterOf(outcome(message))];
+      const wanted = [result === true, result, letter];
+      if (got.some((each, index) => each !== wanted[index])) {
+        expect(got, `${name} against explain, on ${JSON.stringify(filter)}`).toEqual(wanted);
+      }
+    }
+    return letter;
+  };
+}
+
+/** The letter for a message with these application properties. */
+export function verdict(filter, properties = {}, options = {}) {
+  return everyEngine(filter, options)({ application_properties: properties });
+}
+
+export function errorOf(filter, options = {}) {
+  try {
+    compile(filter, options);
+  } catch (error) {
+    if (error instanceof FilterError) return error;
+    throw error;
+  }
+  throw new Error(`${JSON.stringify(filter).slice(0, 200)} compiled.`);
+}
+
+/** Builds the filters ahead of time, and gives the path of the module. */
+export function buildModule(filters, settings, fileName) {
+  const named = Object.fromEntries(filters.map((filter, index) => [`f${index}`, filter]));
+  const folder = scratch({ 'filters.json': JSON.stringify({ ...settings, filters: named }) });
+  const files = emitModule(readManifest(join(folder, 'filters.json')), join(folder, fileName));
+  for (const { path, text } of files) writeFileSync(path, text);
+  return files[0].path;
+}
+
+/** The filters as an emitted module exports them, in order. */
+export async function aheadOfTime(filters, settings = {}) {
+  const module = await import(pathToFileURL(buildModule(filters, settings, 'filters.mjs')).href);
+  return filters.map((_, index) => module[`f${index}`]);
+}
