@@ -1,0 +1,69 @@
+import { type Profile, profile } from '../compiler/bench/profile.js';
+import { duration, table } from '../compiler/bench/table.js';
+import { formatFinding } from '../compiler/manifest/config-file.js';
+import { type Manifest, readManifest } from '../compiler/manifest/manifest.js';
+import { loadVendorFunctions } from '../compiler/manifest/vendor-module.js';
+import { fieldNames } from '../compiler/tree/print.js';
+import { EXIT } from './exit.js';
+import { MessageSource } from './messages/message-source.js';
+
+interface Flags {
+  readonly json?: boolean;
+  readonly seconds: number;
+}
+
+/** Enough for any figure here, and few enough to hold in memory. */
+const MOST_MESSAGES = 100_000;
+
+export async function run(
+  manifestPath: string,
+  messagesPath: string,
+  flags: Flags,
+): Promise<number> {
+  const manifest = readManifest(manifestPath);
+  for (const warning of manifest.warnings) console.error(formatFinding(warning));
+  const functions = manifest.vendor && (await loadVendorFunctions(manifest.vendor, manifestPath));
+  const options = { ...manifest.options, functions };
+  const messages = await readMessages(messagesPath, manifest);
+  const filters = manifest.filters.map(({ name, source }, index, all) => {
+    console.error(`[${index + 1}/${all.length}] ${name}`);
+    return { name, ...profile(source, options, messages, flags.seconds) };
+  });
+  if (flags.json) console.log(JSON.stringify({ messages: messages.length, filters }, null, 2));
+  else
+    console.log(`${tableOf(filters)}\n\n${messages.length} messages; times are for one message.`);
+  return EXIT.success;
+}
+
+async function readMessages(
+  path: string,
+  { options, scope, filters }: Manifest,
+): Promise<unknown[]> {
+  const fields = filters.flatMap(({ analysis }) => fieldNames(analysis.checked, scope.dialect));
+  const source = MessageSource.open(path, { layout: options.layout, fields });
+  const messages: unknown[] = [];
+  for await (const batch of source.batches()) {
+    for (const { message } of batch) messages.push(message);
+    if (messages.length <= MOST_MESSAGES) continue;
+    console.error(`Using the first ${MOST_MESSAGES} messages.`);
+    messages.length = MOST_MESSAGES;
+    break;
+  }
+  if (source.hadBadRecords) throw new Error(`Mend ${source.name} first.`);
+  if (messages.length === 0) throw new Error(`${source.name} holds no messages.`);
+  return messages;
+}
+
+function tableOf(filters: readonly (Profile & { name: string })[]): string {
+  const rows = filters.map(({ name, shares, ...times }) => [
+    name,
+    ...Object.values(shares).map((share) => `${(share * 100).toFixed(1)}%`),
+    ...[times.compileNanoseconds, times.generatedNanoseconds, times.interpretedNanoseconds].map(
+      duration,
+    ),
+  ]);
+  return table([
+    ['filter', 'true', 'false', 'unknown', 'failed', 'compile', 'generated', 'interpreted'],
+    ...rows,
+  ]);
+}

@@ -1,0 +1,46 @@
+import { watchFile } from 'node:fs';
+import { ConfigError, formatFinding } from '../compiler/manifest/config-file.js';
+import { readManifest } from '../compiler/manifest/manifest.js';
+import { emitModule, isModulePath } from '../compiler/module/module.js';
+import { isStale, writeOutput } from '../compiler/module/output.js';
+import { describeError, EXIT } from './exit.js';
+
+interface Flags {
+  readonly output: string;
+  readonly check?: boolean;
+  readonly watch?: boolean;
+}
+
+const POLL_MILLISECONDS = 150;
+
+export function run(manifestPath: string, flags: Flags): number {
+  if (!isModulePath(flags.output)) throw new Error('The output must end in .ts, .mjs or .cjs.');
+  if (flags.watch && flags.check) throw new Error('Give --watch or --check, not both.');
+  if (!flags.watch) return build(manifestPath, flags);
+  // Polling survives editors that replace the file, symbolic links and network drives.
+  watchFile(manifestPath, { interval: POLL_MILLISECONDS }, () => build(manifestPath, flags));
+  build(manifestPath, flags);
+  console.error(`watching ${manifestPath}`);
+  return EXIT.success;
+}
+
+function build(manifestPath: string, { output, check }: Flags): number {
+  try {
+    const manifest = readManifest(manifestPath);
+    for (const warning of manifest.warnings) console.error(formatFinding(warning));
+    const files = emitModule(manifest, output);
+    if (check) {
+      const stale = files.filter(isStale);
+      for (const { path } of stale)
+        console.error(`${path} is stale: build it again, without --check.`);
+      return stale.length === 0 ? EXIT.success : EXIT.no;
+    }
+    files.forEach(writeOutput);
+    const count = manifest.filters.length;
+    console.error(`built ${output}: ${count} filter${count === 1 ? '' : 's'}`);
+    return EXIT.success;
+  } catch (error) {
+    console.error(describeError(error));
+    return error instanceof ConfigError ? EXIT.no : EXIT.trouble;
+  }
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { compile } from '../compiler/compile.js';
+import {
+  type Diagnostic,
+  FilterError,
+  formatDiagnostic,
+} from '../compiler/diagnostics/diagnostic.js';
+import { listing } from '../compiler/emit/jit.js';
+import { ConfigError, type Finding, formatFinding } from '../compiler/manifest/config-file.js';
+import { readManifest } from '../compiler/manifest/manifest.js';
+import { EXIT } from './exit.js';
+import { type FilterFlags, optionsOf } from './filter-flags.js';
+
+interface Flags extends FilterFlags {
+  readonly code?: boolean;
+  readonly json?: boolean;
+}
+
+interface Verdict {
+  readonly diagnostics: readonly (Diagnostic | Finding)[];
+  /** What to show for a subject without errors. */
+  readonly summary?: string;
+}
+
+export function run(subject: string, flags: Flags): number {
+  const { diagnostics, summary } = judge(subject, flags);
+  const isValid = diagnostics.every(({ severity }) => severity !== 'error');
+  if (flags.json) {
+    console.log(JSON.stringify({ valid: isValid, diagnostics }, null, 2));
+  } else {
+    for (const each of diagnostics)
+      console.error('file' in each ? formatFinding(each) : formatDiagnostic(each));
+    if (isValid) console.log(summary);
+  }
+  return isValid ? EXIT.success : EXIT.no;
+}
+
+function judge(subject: string, flags: Flags): Verdict {
+  const isManifest =
+    /\.(ya?ml|json)$/i.test(subject) && (existsSync(subject) || !/\s/.test(subject));
+  try {
+    return isManifest ? checkManifest(subject, flags) : checkFilter(subject, flags);
+  } catch (error) {
+    if (error instanceof FilterError) return { diagnostics: error.diagnostics };
+    if (error instanceof ConfigError) return { diagnostics: error.findings };
+    throw error;
+  }
+}
+
+function checkFilter(text: string, flags: Flags): Verdict {
+  const filter = compile(text, optionsOf(flags));
+  return { diagnostics: filter.warnings, summary: flags.code ? filter.code : String(filter) };
+}
+
+function checkManifest(path: string, flags: Flags): Verdict {
+  if (flags.dialect ?? flags.layout ?? flags.param) {
+    throw new Error('A manifest sets its own dialect, layout and params.');
+  }
+  const { filters, warnings, scope } = readManifest(path);
+  const summary = flags.code
+    ? filters
+        .map(({ name, analysis }) => `// ${name}\n${listing(analysis.folded, scope.layout)}`)
+        .join('\n\n')
+    : `${path}: ${filters.length} filter${filters.length === 1 ? '' : 's'}, no errors`;
+  return { diagnostics: warnings, summary };
+}

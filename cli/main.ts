@@ -1,0 +1,90 @@
+#!/usr/bin/env node
+/** The command line. Each command is loaded only when it runs, as some take long to import. */
+import { createRequire } from 'node:module';
+import { Command, InvalidArgumentError } from 'commander';
+import { describeError, EXIT } from './exit.js';
+
+const { version } = createRequire(import.meta.url)('filtc/package.json') as { version: string };
+
+const program = new Command('filtc')
+  .description('A filter compiler for message brokers.')
+  .version(version)
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.success : EXIT.trouble));
+
+function command(usage: string, description: string, load: () => Promise<{ run: Run }>): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .action(async (...args: unknown[]) => {
+      process.exitCode = await (await load()).run(...(args as never[]));
+    });
+}
+
+type Run = (...args: never[]) => number | Promise<number>;
+
+function filterCommand(...args: Parameters<typeof command>): Command {
+  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  return command(...args)
+    .option('-d, --dialect <name>', 'amqp (the default) or jms')
+    .option('-l, --layout <name>', 'rhea (the default), or flat for plain records')
+    .option(
+      '-p, --param <name=value>',
+      'binds @name, to JSON or else to text; repeatable',
+      collect,
+    );
+}
+
+function positiveNumber(text: string): number {
+  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('Give a number above 0.');
+}
+
+command(
+  'build <manifest>',
+  'compile a manifest of filters into a module',
+  () => import('./build.js'),
+)
+  .requiredOption('-o, --output <file>', 'a .ts, .mjs or .cjs file')
+  .option('--check', 'write nothing, and fail if the output is stale')
+  .option('--watch', 'build again whenever the manifest changes');
+
+filterCommand(
+  'check <filter>',
+  'check a filter, or a .yaml or .json manifest',
+  () => import('./check.js'),
+)
+  .option('--code', 'print the generated code')
+  .option('--json', 'print the diagnostics as JSON');
+
+filterCommand(
+  'explain <filter> [messages]',
+  'say why messages (JSON, a file, or standard input) do or do not match',
+  () => import('./explain.js'),
+).option('--json', 'print one JSON object for each message');
+
+filterCommand(
+  'match <filter> [file]',
+  'print the JSON Lines that match, like grep',
+  () => import('./match.js'),
+).option('-c, --count', 'print only how many match');
+
+command(
+  'bench <manifest> <messages>',
+  "measure a manifest's filters on your messages",
+  () => import('./bench.js'),
+)
+  .option('--json', 'print JSON instead of a table')
+  .option('--seconds <seconds>', 'how long each measurement takes', positiveNumber, 0.25);
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') console.error(describeError(error));
+  process.exit(error.code === 'EPIPE' ? EXIT.success : EXIT.trouble);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(describeError(error));
+  process.exitCode = EXIT.trouble;
+}
