@@ -1,11 +1,12 @@
+import { encodeMessage } from '../broker/links/amqp-values.js';
 import { type Profile, profile } from '../compiler/bench/profile.js';
 import { duration, table } from '../compiler/bench/table.js';
 import { formatFinding } from '../compiler/manifest/config-file.js';
 import { type Manifest, readManifest } from '../compiler/manifest/manifest.js';
 import { loadVendorFunctions } from '../compiler/manifest/vendor-module.js';
-import { fieldNames } from '../compiler/tree/print.js';
 import { EXIT } from './exit.js';
 import { MessageSource } from './messages/message-source.js';
+import { expectationOf } from './messages/record-shape.js';
 
 interface Flags {
   readonly json?: boolean;
@@ -35,15 +36,12 @@ export async function run(
   return EXIT.success;
 }
 
-async function readMessages(
-  path: string,
-  { options, scope, filters }: Manifest,
-): Promise<unknown[]> {
-  const fields = filters.flatMap(({ analysis }) => fieldNames(analysis.checked, scope.dialect));
-  const source = MessageSource.open(path, { layout: options.layout, fields });
+async function readMessages(path: string, { options, filters }: Manifest): Promise<unknown[]> {
+  const source = MessageSource.open(path, expectationOf(filters.map(({ analysis }) => analysis)));
   const messages: unknown[] = [];
   for await (const batch of source.batches()) {
-    for (const { message } of batch) messages.push(message);
+    for (const { message } of batch)
+      messages.push(options.layout === 'wire' ? encodeMessage(message) : message);
     if (messages.length <= MOST_MESSAGES) continue;
     console.error(`Using the first ${MOST_MESSAGES} messages.`);
     messages.length = MOST_MESSAGES;

@@ -1,7 +1,7 @@
 import { printable } from '../compiler/diagnostics/quote.js';
 import type { ClauseExplanation, Explanation } from '../compiler/interpret/explain.js';
 import { EXIT } from './exit.js';
-import { compileAndWarn, type FilterFlags } from './filter-flags.js';
+import { compileForJson, type FilterFlags } from './filter-flags.js';
 import { MessageSource } from './messages/message-source.js';
 import { write } from './output.js';
 
@@ -14,15 +14,15 @@ export async function run(
   messages: string | undefined,
   flags: Flags,
 ): Promise<number> {
-  const { explain, fields } = compileAndWarn(text, flags);
-  const expectation = { layout: flags.layout, fields };
-  const source = messages?.trimStart().startsWith('{')
-    ? MessageSource.ofText(messages, expectation)
-    : MessageSource.open(messages, expectation);
+  const { filter, expectation } = compileForJson(text, flags);
+  const source =
+    messages !== undefined && /^\s*(\[\s*)?\{/.test(messages)
+      ? MessageSource.ofText(messages, expectation)
+      : MessageSource.open(messages, expectation);
   let count = 0;
   for await (const batch of source.batches()) {
     for (const { line, message } of batch) {
-      const explanation = explain(message);
+      const explanation = filter.explain(message);
       await write(
         `${flags.json ? JSON.stringify({ line, ...explanation }) : describe(line, explanation)}\n`,
       );

@@ -1,11 +1,13 @@
+import { analyse } from '../compiler/analyse.js';
 import { compile, type Filter } from '../compiler/compile.js';
 import { formatDiagnostic } from '../compiler/diagnostics/diagnostic.js';
-import type { CompileOptions, Params } from '../compiler/options.js';
+import { type CompileOptions, type Params, scopeOf } from '../compiler/options.js';
 import { parseJson } from './messages/json.js';
+import { type Expectation, expectationOf } from './messages/record-shape.js';
 
 export interface FilterFlags {
   readonly dialect?: CompileOptions['dialect'];
-  readonly layout?: 'rhea' | 'flat';
+  readonly layout?: CompileOptions['layout'];
   readonly param?: readonly string[];
 }
 
@@ -13,10 +15,15 @@ export function optionsOf({ dialect, layout, param = [] }: FilterFlags): Compile
   return { dialect, layout, params: Object.fromEntries(param.map(readParam)) as Params };
 }
 
-export function compileAndWarn(text: string, flags: FilterFlags): Filter {
-  const filter = compile(text, optionsOf(flags));
+/** For messages in JSON, which have the shape of rhea's whether or not they will travel as bytes. */
+export function compileForJson(
+  text: string,
+  flags: FilterFlags,
+): { filter: Filter; expectation: Expectation } {
+  const options = optionsOf({ ...flags, layout: flags.layout === 'wire' ? 'rhea' : flags.layout });
+  const filter = compile(text, options);
   for (const warning of filter.warnings) console.error(formatDiagnostic(warning));
-  return filter;
+  return { filter, expectation: expectationOf([analyse(text, scopeOf(options))]) };
 }
 
 function readParam(binding: string): [string, unknown] {

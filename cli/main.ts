@@ -26,7 +26,7 @@ function filterCommand(...args: Parameters<typeof command>): Command {
   const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   return command(...args)
     .option('-d, --dialect <name>', 'amqp (the default) or jms')
-    .option('-l, --layout <name>', 'rhea (the default), or flat for plain records')
+    .option('-l, --layout <name>', 'rhea (the default), wire, or flat for plain records')
     .option(
       '-p, --param <name=value>',
       'binds @name, to JSON or else to text; repeatable',

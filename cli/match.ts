@@ -1,5 +1,5 @@
 import { EXIT } from './exit.js';
-import { compileAndWarn, type FilterFlags } from './filter-flags.js';
+import { compileForJson, type FilterFlags } from './filter-flags.js';
 import { MessageSource } from './messages/message-source.js';
 import { write } from './output.js';
 
@@ -8,11 +8,11 @@ interface Flags extends FilterFlags {
 }
 
 export async function run(text: string, file: string | undefined, flags: Flags): Promise<number> {
-  const { test, fields } = compileAndWarn(text, flags);
-  const source = MessageSource.open(file, { layout: flags.layout, fields });
+  const { filter, expectation } = compileForJson(text, flags);
+  const source = MessageSource.open(file, expectation);
   let count = 0;
   for await (const batch of source.batches()) {
-    const matches = batch.filter(({ message }) => test(message));
+    const matches = batch.filter(({ message }) => filter.test(message));
     count += matches.length;
     if (!flags.count) await write(matches.map((match) => `${match.text}\n`).join(''));
   }

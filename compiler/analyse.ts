@@ -1,37 +1,86 @@
 import { check } from './check/check.js';
 import type { Scope } from './check/scope.js';
 import type { Diagnostic } from './diagnostics/diagnostic.js';
+import { printable } from './diagnostics/quote.js';
 import { Reporter } from './diagnostics/reporter.js';
+import { amqp } from './dialects/amqp.js';
+import type { Dialect } from './dialects/dialect.js';
 import { fold } from './fold/fold.js';
 import { neverMatches } from './fold/never-matches.js';
-import { DEFAULT_LIMITS, risksTheStack, tooDeep } from './limits.js';
+import { DEFAULT_LIMITS, risksTheStack, tooDeep, tooLong } from './limits.js';
 import { parse } from './parse/parse.js';
+import { fromJsonText, isJsonText, toJsonText } from './structured/json-text.js';
+import { lower } from './structured/lower.js';
+import { NO_SPAN, Site } from './structured/site.js';
 import type { Condition } from './tree/expression.js';
+import { print } from './tree/print.js';
 
-/** A filter that is ready for any back end. */
-export interface Analysis {
-  readonly scope: Scope;
-  readonly text: string;
+interface Checked {
   /** As it was written: for explanations and canonical text. */
   readonly checked: Condition;
-  readonly folded: Condition;
+  /** The dialect in which to show its parts. */
+  readonly dialect: Dialect;
   readonly checkerWarnings: readonly Diagnostic[];
+  /** Empty for a structured filter. */
+  readonly text: string;
+  /** A structured filter in its normal form. */
+  readonly plain: unknown;
+}
+
+/** A filter that is ready for any back end. */
+export interface Analysis extends Checked {
+  readonly scope: Scope;
+  readonly folded: Condition;
 }
 
 /** Parses, checks and folds. Throws a FilterError if the definition is wrong. */
-export function analyse(text: string, scope: Scope): Analysis {
-  if (typeof text !== 'string') throw new TypeError('A filter must be a string.');
-  const reporter = new Reporter(text);
-  const checked = check(parse(reporter, scope.dialect, scope.limits), scope, reporter);
+export function analyse(definition: unknown, scope: Scope): Analysis {
+  const isSql = typeof definition === 'string' && !isJsonText(definition);
+  const { checked, dialect, checkerWarnings, text, plain } = isSql
+    ? checkText(definition, scope)
+    : checkStructure(definition, scope);
   if (risksTheStack(checked, scope.limits))
-    throw reporter.fatal(tooDeep(DEFAULT_LIMITS, checked.span));
-  return { scope, text, checked, folded: fold(checked), checkerWarnings: reporter.warnings };
+    throw new Reporter(text).fatal(tooDeep(DEFAULT_LIMITS, NO_SPAN));
+  return { scope, checked, folded: fold(checked), dialect, checkerWarnings, text, plain };
+}
+
+function checkText(text: string, scope: Scope): Checked {
+  const { dialect, limits } = scope;
+  const reporter = new Reporter(text);
+  const checked = check(parse(reporter, dialect, limits), scope, reporter);
+  return { checked, dialect, checkerWarnings: reporter.warnings, text, plain: undefined };
+}
+
+function checkStructure(definition: unknown, scope: Scope): Checked {
+  const site = Site.root(scope);
+  const { condition, plain } = lower(
+    typeof definition === 'string' ? readJson(definition, scope) : definition,
+    site,
+  );
+  return { checked: condition, dialect: amqp, checkerWarnings: site.finish(), text: '', plain };
+}
+
+function readJson(text: string, { limits }: Scope): unknown {
+  const reporter = new Reporter(text);
+  const span = { start: 0, end: text.length };
+  if (text.length > limits.maxLength) throw reporter.fatal(tooLong(text.length, limits, span));
+  try {
+    return fromJsonText(text);
+  } catch (error) {
+    if (error instanceof RangeError) throw reporter.fatal(tooDeep(limits, span));
+    const hint = `Text that starts with { is a structured filter in JSON. ${printable((error as Error).message)}.`;
+    throw reporter.fatal({ code: 'syntax', message: 'This is not valid JSON.', span, hint });
+  }
 }
 
 /** Apart from `analyse`, because the search for contradictions is wasted on a caller who never asks. */
 export function warningsOf({ text, checked, folded, checkerWarnings }: Analysis): Diagnostic[] {
   const reporter = new Reporter(text);
-  const futility = neverMatches(folded, checked);
+  const futility = neverMatches(folded, text === '' ? NO_SPAN : checked.span);
   if (futility) reporter.warn(futility);
   return [...checkerWarnings, ...reporter.warnings];
+}
+
+export function canonicalText({ checked, dialect, plain }: Analysis): string {
+  return plain === undefined ? print(checked, dialect) : toJsonText(plain);
 }

@@ -1,10 +1,11 @@
-import { analyse, type Analysis, warningsOf } from './analyse.js';
+import { analyse, type Analysis, canonicalText, warningsOf } from './analyse.js';
 import { type Backend, BACKENDS } from './backends.js';
 import type { Diagnostic } from './diagnostics/diagnostic.js';
 import { listing } from './emit/jit.js';
 import { explainer, type Explanation } from './interpret/explain.js';
 import { choose, type CompileOptions, scopeOf } from './options.js';
-import { fieldNames, print } from './tree/print.js';
+import type { FilterDefinition } from './structured/definition.js';
+import { fieldNames } from './tree/print.js';
 
 /** A compiled filter. Its functions need no `this`, and never throw. */
 export interface Filter {
@@ -24,7 +25,7 @@ export interface Filter {
 }
 
 /** Compiles a filter, or throws a FilterError that says what is wrong with it. */
-export function compile(filter: string, options: CompileOptions = {}): Filter {
+export function compile(filter: FilterDefinition, options: CompileOptions = {}): Filter {
   const backend = choose('backend', BACKENDS, options.backend ?? 'auto');
   return new CompiledFilter(analyse(filter, scopeOf(options)), backend);
 }
@@ -49,8 +50,8 @@ class CompiledFilter implements Filter {
   }
 
   get explain(): Filter['explain'] {
-    const { checked, scope } = this.#analysis;
-    return (this.#explain ??= explainer(checked, scope.layout, scope.dialect));
+    const { checked, scope, dialect } = this.#analysis;
+    return (this.#explain ??= explainer(checked, scope.layout, dialect));
   }
 
   get warnings(): readonly Diagnostic[] {
@@ -58,7 +59,7 @@ class CompiledFilter implements Filter {
   }
 
   get fields(): readonly string[] {
-    return fieldNames(this.#analysis.checked, this.#analysis.scope.dialect);
+    return fieldNames(this.#analysis.checked, this.#analysis.dialect);
   }
 
   get code(): string {
@@ -66,6 +67,6 @@ class CompiledFilter implements Filter {
   }
 
   toString(): string {
-    return print(this.#analysis.checked, this.#analysis.scope.dialect);
+    return canonicalText(this.#analysis);
   }
 }

@@ -47,7 +47,7 @@ function heightOf(node: Expression): number {
 export function tooLong(length: number, { maxLength }: Limits, span: Span): Problem {
   return {
     code: 'limit',
-    message: `The filter has ${length} characters; the limit is ${maxLength}.`,
+    message: `The filter has ${length} characters or more; the limit is ${maxLength}.`,
     span,
     hint: 'Shorten it: an IN list is briefer than a chain of ORs. The limit is `maxLength`.',
   };

@@ -30,9 +30,12 @@ class Binary {
 }
 class Opaque {
     kind;
+    /** The number of items in a list or array. */
+    size;
     contents;
-    constructor(kind, contents) {
+    constructor(kind, size, contents) {
         this.kind = kind;
+        this.size = size;
         this.contents = contents;
     }
 }
@@ -45,11 +48,13 @@ class ValueSet {
     }
 }
 const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)(?:T([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:\.(\d+))?)?(?:Z|([+-])([01]\d|2[0-3])(?::?([0-5]\d))?)?)?$/;
+const MALFORMED_MESSAGE = /* @__PURE__ */ new Failure('malformed-message');
 const TYPE_MISMATCH = /* @__PURE__ */ new Failure('type-mismatch');
 const AMQP = {
     unlike: TYPE_MISMATCH,
+    absent: null,
     ordersOnlyNumbers: false,
-    timestampIsNumber: false,
+    timestamps: 'convert',
     remainderNeedsWholeNumbers: true,
 };
 const DIVISION_BY_ZERO = /* @__PURE__ */ new Failure('division-by-zero');
@@ -107,11 +112,16 @@ function parseDate(text) {
     return midnight.getTime() + clockTime(hours, minutes, seconds, fraction) - zone;
 }
 function magnitudeOf(rules, value, other) {
-    if (value instanceof Timestamp)
-        return value.milliseconds;
+    if (value instanceof Timestamp) {
+        return rules.timestamps !== 'apart' || other instanceof Timestamp
+            ? value.milliseconds
+            : undefined;
+    }
     if (typeof value !== 'string')
         return numberOf(value);
-    return other instanceof Timestamp && !rules.timestampIsNumber ? parseDate(value) : undefined;
+    return other instanceof Timestamp && rules.timestamps === 'convert'
+        ? parseDate(value)
+        : undefined;
 }
 function orderOf(rules, comparator, left, right) {
     const isEquality = comparator === '=' || comparator === '<>';
@@ -138,18 +148,23 @@ function orderOf(rules, comparator, left, right) {
         return 1;
     return a >= b ? 0 : NaN;
 }
-function gapIn(first, second = true, third = true) {
-    if (first instanceof Failure)
-        return first;
-    if (second instanceof Failure)
-        return second;
-    if (third instanceof Failure)
-        return third;
-    return first === null || second === null || third === null ? null : undefined;
+function gapRank(value) {
+    if (value === null)
+        return 1;
+    if (!(value instanceof Failure))
+        return 0;
+    return value === MALFORMED_MESSAGE ? 3 : 2;
 }
-function gapOrUnlike(rules, first, second = true) {
-    const gap = gapIn(first, second);
-    return gap === undefined ? rules.unlike : gap;
+function widerGap(first, second) {
+    return gapRank(second) > gapRank(first) ? second : first;
+}
+function gapIn(first, second = true, third = true) {
+    const widest = widerGap(widerGap(first, second), third);
+    return widest === null || widest instanceof Failure ? widest : undefined;
+}
+function gapOrUnlike(rules, first, second = true, third = true) {
+    const gap = gapIn(first, second, third);
+    return gap === undefined ? rules.unlike : (gap ?? rules.absent);
 }
 function compare(rules, comparator, left, right) {
     const order = orderOf(rules, comparator, left, right);
@@ -187,6 +202,23 @@ function unsignedBigEndian(bytes) {
         integer = (integer << 8n) | BigInt(byte);
     return integer;
 }
+function decimalToNumber(bytes) {
+    const width = bytes.length * 8;
+    const exponentWidth = width / 16 + 6;
+    const digits = (9 * width) / 32 - 2;
+    const bias = 3 * 2 ** (exponentWidth - 3) + digits - 2;
+    const bits = unsignedBigEndian(bytes);
+    const lead = bytes[0];
+    const sign = lead & 0x80 ? -1 : 1;
+    if ((lead & 0x78) === 0x78)
+        return lead & 0x04 ? NaN : sign * Infinity;
+    // After the bits 11, the fields move down two places, and the coefficient starts with an implied 100.
+    const isShifted = (lead & 0x60) === 0x60;
+    const coefficientWidth = width - 1 - exponentWidth - (isShifted ? 2 : 0);
+    const exponent = Number(BigInt.asUintN(exponentWidth, bits >> BigInt(coefficientWidth))) - bias;
+    const coefficient = BigInt.asUintN(coefficientWidth, bits) + (isShifted ? 4n << BigInt(coefficientWidth) : 0n);
+    return coefficient < 10n ** BigInt(digits) ? sign * Number(`${coefficient}e${exponent}`) : 0;
+}
 function unwrapLong(value, isSigned) {
     if (value instanceof Uint8Array) {
         return isSigned ? BigInt.asIntN(64, unsignedBigEndian(value)) : unsignedBigEndian(value);
@@ -197,7 +229,9 @@ function unwrapMap(keysAndValues) {
     const map = new Map();
     for (let index = 0; index + 1 < keysAndValues.length; index += 2) {
         const key = keysAndValues[index];
-        map.set(isWrapper(key) ? key.value : key, keysAndValues[index + 1]);
+        const plainKey = isWrapper(key) ? key.value : key;
+        if (!map.has(plainKey))
+            map.set(plainKey, keysAndValues[index + 1]);
     }
     return map;
 }
@@ -209,6 +243,10 @@ function unwrap({ type: { typecode }, value }) {
             return Math.fround(value);
         case 0x73: // char
             return typeof value === 'number' && value <= 0x10ffff ? String.fromCodePoint(value) : value;
+        case 0x74: // decimals
+        case 0x84:
+        case 0x94:
+            return value instanceof Uint8Array ? decimalToNumber(value) : value;
         case 0x80: // ulong
             return unwrapLong(value, false);
         case 0x81: // long
@@ -226,15 +264,20 @@ function fromHostObject(raw) {
     if (raw === null || raw instanceof Failure)
         return raw;
     if (typeof raw !== 'object')
-        return new Opaque('foreign', raw);
+        return new Opaque('foreign', 0, () => raw);
     if (isDate(raw))
         return new Timestamp(raw.getTime());
     if (ArrayBuffer.isView(raw)) {
-        return raw instanceof Uint8Array ? new Binary(raw) : new Opaque('foreign', raw);
+        return raw instanceof Uint8Array ? new Binary(raw) : new Opaque('foreign', 0, () => raw);
     }
-    if (isWrapper(raw))
-        return fromHost(unwrap(raw));
-    return new Opaque(Array.isArray(raw) ? 'list' : 'map', raw);
+    if (isWrapper(raw)) {
+        const inner = unwrap(raw);
+        const isArray = raw.type.typecode >= 0xe0 && Array.isArray(inner);
+        return isArray ? new Opaque('array', inner.length, () => inner) : fromHost(inner);
+    }
+    return Array.isArray(raw)
+        ? new Opaque('list', raw.length, () => raw)
+        : new Opaque('map', 0, () => raw);
 }
 function fromHost(raw) {
     switch (typeof raw) {
@@ -264,7 +307,7 @@ function fromRhea(raw) {
 function and(left, right) {
     if (left === true || right === false)
         return right;
-    return left === null && right !== true ? right : left;
+    return left === false ? left : widerGap(left, right);
 }
 function toResult(outcome) {
     return typeof outcome === 'boolean' ? outcome : null;
@@ -351,7 +394,7 @@ function like(rules, value, pattern) {
     return typeof value === 'string' ? matchesLike(value, pattern) : gapOrUnlike(rules, value);
 }
 function operandOf(rules, value) {
-    return rules.timestampIsNumber && value instanceof Timestamp
+    return rules.timestamps === 'number' && value instanceof Timestamp
         ? value.milliseconds
         : numberOf(value);
 }
@@ -443,7 +486,7 @@ function calculate(rules, operator, left, right) {
     if (operator === '+' && typeof left === 'string' && typeof right === 'string') {
         return left.length + right.length > LONGEST_STRING ? INVALID_ARGUMENT : left + right;
     }
-    if ((operator === '+' || operator === '-') && !rules.timestampIsNumber) {
+    if ((operator === '+' || operator === '-') && rules.timestamps === 'convert') {
         if (left instanceof Timestamp)
             return shiftTime(rules, operator, left, right);
         if (right instanceof Timestamp && operator === '+')
@@ -474,7 +517,7 @@ function keyBeside(value, sample) {
 function or(left, right) {
     if (left === false || right === true)
         return right;
-    return left === null && right !== false ? right : left;
+    return left === true ? left : widerGap(left, right);
 }
 function isAmong(rules, value, items) {
     let outcome = false;
@@ -491,7 +534,7 @@ function isIn(rules, value, set) {
     if (first !== false)
         return first;
     // One instant has many spellings, so no key stands for them all.
-    if (value instanceof Timestamp && typeof sample === 'string') {
+    if (value instanceof Timestamp && (typeof sample === 'string' || rules.timestamps === 'apart')) {
         return isAmong(rules, value, set.members);
     }
     return set.keys.has(keyBeside(value, sample));

@@ -37,7 +37,7 @@ export function calculate(
   if (operator === '+' && typeof left === 'string' && typeof right === 'string') {
     return left.length + right.length > LONGEST_STRING ? INVALID_ARGUMENT : left + right;
   }
-  if ((operator === '+' || operator === '-') && !rules.timestampIsNumber) {
+  if ((operator === '+' || operator === '-') && rules.timestamps === 'convert') {
     if (left instanceof Timestamp) return shiftTime(rules, operator, left, right);
     if (right instanceof Timestamp && operator === '+') return shiftTime(rules, '+', right, left);
   }
@@ -49,7 +49,7 @@ export function applySign(rules: Rules, sign: Sign, operand: Value): Value {
 }
 
 function operandOf(rules: Rules, value: Value): Numeric | undefined {
-  return rules.timestampIsNumber && value instanceof Timestamp
+  return rules.timestamps === 'number' && value instanceof Timestamp
     ? value.milliseconds
     : numberOf(value);
 }

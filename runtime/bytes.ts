@@ -6,8 +6,18 @@ declare const TextDecoder: new (
 
 const UTF8 = /* @__PURE__ */ new TextDecoder('utf-8', { ignoreBOM: true });
 
-export function decodeUtf8(bytes: Uint8Array): string {
-  return UTF8.decode(bytes);
+/** The decoder's overhead is more than a loop over so many ASCII bytes costs. */
+const SHORT_TEXT = 12;
+
+export function decodeUtf8(bytes: Uint8Array, start = 0, end = bytes.length): string {
+  if (end - start <= SHORT_TEXT) {
+    let text = '';
+    let at = start;
+    while (at < end && (bytes[at] as number) < 0x80)
+      text += String.fromCharCode(bytes[at++] as number);
+    if (at === end) return text;
+  }
+  return UTF8.decode(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
 }
 
 export function compareBytes(left: Uint8Array, right: Uint8Array): number {

@@ -26,9 +26,14 @@ export function compare(rules: Rules, comparator: Comparator, left: Value, right
   }
 }
 
-export function gapOrUnlike(rules: Rules, first: Value, second: Value = true): Outcome {
-  const gap = gapIn(first, second);
-  return gap === undefined ? rules.unlike : gap;
+export function gapOrUnlike(
+  rules: Rules,
+  first: Value,
+  second: Value = true,
+  third: Value = true,
+): Outcome {
+  const gap = gapIn(first, second, third);
+  return gap === undefined ? rules.unlike : (gap ?? rules.absent);
 }
 
 /** Negative, zero or positive; NaN beside a NaN; undefined if the two cannot be compared so. */
@@ -60,7 +65,13 @@ export function orderOf(
 }
 
 function magnitudeOf(rules: Rules, value: Value, other: Value): Numeric | undefined {
-  if (value instanceof Timestamp) return value.milliseconds;
+  if (value instanceof Timestamp) {
+    return rules.timestamps !== 'apart' || other instanceof Timestamp
+      ? value.milliseconds
+      : undefined;
+  }
   if (typeof value !== 'string') return numberOf(value);
-  return other instanceof Timestamp && !rules.timestampIsNumber ? parseDate(value) : undefined;
+  return other instanceof Timestamp && rules.timestamps === 'convert'
+    ? parseDate(value)
+    : undefined;
 }

@@ -25,13 +25,19 @@ export function fromHost(raw: unknown): Value {
 
 function fromHostObject(raw: unknown): Value {
   if (raw === null || raw instanceof Failure) return raw;
-  if (typeof raw !== 'object') return new Opaque('foreign', raw);
+  if (typeof raw !== 'object') return new Opaque('foreign', 0, () => raw);
   if (isDate(raw)) return new Timestamp(raw.getTime());
   if (ArrayBuffer.isView(raw)) {
-    return raw instanceof Uint8Array ? new Binary(raw) : new Opaque('foreign', raw);
+    return raw instanceof Uint8Array ? new Binary(raw) : new Opaque('foreign', 0, () => raw);
   }
-  if (isWrapper(raw)) return fromHost(unwrap(raw));
-  return new Opaque(Array.isArray(raw) ? 'list' : 'map', raw);
+  if (isWrapper(raw)) {
+    const inner = unwrap(raw);
+    const isArray = raw.type.typecode >= 0xe0 && Array.isArray(inner);
+    return isArray ? new Opaque('array', inner.length, () => inner) : fromHost(inner);
+  }
+  return Array.isArray(raw)
+    ? new Opaque('list', raw.length, () => raw)
+    : new Opaque('map', 0, () => raw);
 }
 
 export function isDate(raw: unknown): raw is Date {
@@ -46,7 +52,7 @@ export function toHost(value: Value): unknown {
   if (value instanceof WholeFloat) return value.float;
   if (value instanceof Timestamp) return new Date(Number(value.milliseconds));
   if (value instanceof Binary) return value.bytes;
-  return value instanceof Opaque ? value.contents : value;
+  return value instanceof Opaque ? value.contents() : value;
 }
 
 /** A map's own entry. Undefined if there is none, or if `raw` is no map. */

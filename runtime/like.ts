@@ -6,7 +6,7 @@
 import { splitsPair, stepBack, stepForward } from './code-points.js';
 import { gapOrUnlike } from './compare.js';
 import type { Rules } from './rules.js';
-import { gapIn, INVALID_ARGUMENT, type Outcome, type Value } from './values.js';
+import { INVALID_ARGUMENT, type Outcome, type Value } from './values.js';
 
 /** Literal text, and counts of `_`. */
 export type LikeSegment = readonly (string | number)[];
@@ -101,10 +101,13 @@ export function like(rules: Rules, value: Value, pattern: LikePattern): Outcome 
 
 /** LIKE with a pattern or escape that the message supplies. */
 export function likeComputed(rules: Rules, value: Value, pattern: Value, escape?: Value): Outcome {
-  const gap = gapIn(value, pattern, escape);
-  if (gap !== undefined) return gap;
-  if (typeof value !== 'string' || typeof pattern !== 'string') return rules.unlike;
-  if (escape !== undefined && typeof escape !== 'string') return rules.unlike;
+  if (
+    typeof value !== 'string' ||
+    typeof pattern !== 'string' ||
+    (escape !== undefined && typeof escape !== 'string')
+  ) {
+    return gapOrUnlike(rules, value, pattern, escape);
+  }
   const parsed = parseLike(pattern, escape);
   return parsed === undefined ? INVALID_ARGUMENT : matchesLike(value, parsed);
 }

@@ -1,14 +1,21 @@
 /** Three-valued logic, in which a failure is a null that remembers its cause. */
-import { Failure, gapOrMismatch, type Outcome, type Value } from './values.js';
+import {
+  Failure,
+  gapOrMismatch,
+  MALFORMED_MESSAGE,
+  type Outcome,
+  type Value,
+  widerGap,
+} from './values.js';
 
 export function and(left: Outcome, right: Outcome): Outcome {
   if (left === true || right === false) return right;
-  return left === null && right !== true ? right : left;
+  return left === false ? left : widerGap(left, right);
 }
 
 export function or(left: Outcome, right: Outcome): Outcome {
   if (left === false || right === true) return right;
-  return left === null && right !== false ? right : left;
+  return left === true ? left : widerGap(left, right);
 }
 
 export function not(operand: Outcome): Outcome {
@@ -19,8 +26,9 @@ export function asCondition(value: Value): Outcome {
   return typeof value === 'boolean' ? value : gapOrMismatch(value);
 }
 
+/** True of a failure too, but for unreadable bytes: they may well have held a value. */
 export function isNull(value: Value): Outcome {
-  return value === null || value instanceof Failure;
+  return value === MALFORMED_MESSAGE ? value : value === null || value instanceof Failure;
 }
 
 /** Callers see one null, whatever its cause. */

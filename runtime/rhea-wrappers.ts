@@ -1,5 +1,6 @@
 /** rhea's typed wrappers: `rhea.types.wrap_long(5)`, and described values as it decodes them. */
 import { unsignedBigEndian } from './bytes.js';
+import { decimalToNumber } from './decimals.js';
 
 export interface Wrapper {
   readonly type: { readonly typecode: number };
@@ -24,6 +25,10 @@ export function unwrap({ type: { typecode }, value }: Wrapper): unknown {
       return Math.fround(value as number);
     case 0x73: // char
       return typeof value === 'number' && value <= 0x10ffff ? String.fromCodePoint(value) : value;
+    case 0x74: // decimals
+    case 0x84:
+    case 0x94:
+      return value instanceof Uint8Array ? decimalToNumber(value) : value;
     case 0x80: // ulong
       return unwrapLong(value, false);
     case 0x81: // long
@@ -49,7 +54,8 @@ function unwrapMap(keysAndValues: readonly unknown[]): Map<unknown, unknown> {
   const map = new Map<unknown, unknown>();
   for (let index = 0; index + 1 < keysAndValues.length; index += 2) {
     const key = keysAndValues[index];
-    map.set(isWrapper(key) ? key.value : key, keysAndValues[index + 1]);
+    const plainKey = isWrapper(key) ? key.value : key;
+    if (!map.has(plainKey)) map.set(plainKey, keysAndValues[index + 1]);
   }
   return map;
 }

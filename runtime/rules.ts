@@ -4,21 +4,35 @@ import { type Failure, TYPE_MISMATCH } from './values.js';
 export interface Rules {
   /** The result of comparing unlike kinds. */
   readonly unlike: Failure | false;
+  /** The result of comparing with an absent value. */
+  readonly absent: null | false;
   readonly ordersOnlyNumbers: boolean;
-  readonly timestampIsNumber: boolean;
+  /** Whether a timestamp meets numbers and dates' text, is a plain number, or meets only its own kind. */
+  readonly timestamps: 'convert' | 'number' | 'apart';
   readonly remainderNeedsWholeNumbers: boolean;
 }
 
 export const AMQP: Rules = {
   unlike: TYPE_MISMATCH,
+  absent: null,
   ordersOnlyNumbers: false,
-  timestampIsNumber: false,
+  timestamps: 'convert',
   remainderNeedsWholeNumbers: true,
 };
 
 export const JMS: Rules = {
   unlike: false,
+  absent: null,
   ordersOnlyNumbers: true,
-  timestampIsNumber: true,
+  timestamps: 'number',
+  remainderNeedsWholeNumbers: false,
+};
+
+/** For matching a field against a structured filter's reference value. */
+export const REFERENCE: Rules = {
+  unlike: false,
+  absent: false,
+  ordersOnlyNumbers: true,
+  timestamps: 'apart',
   remainderNeedsWholeNumbers: false,
 };

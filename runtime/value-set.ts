@@ -23,7 +23,7 @@ export function isIn(rules: Rules, value: Value, set: ValueSet): Outcome {
   const first = compare(rules, '=', value, sample);
   if (first !== false) return first;
   // One instant has many spellings, so no key stands for them all.
-  if (value instanceof Timestamp && typeof sample === 'string') {
+  if (value instanceof Timestamp && (typeof sample === 'string' || rules.timestamps === 'apart')) {
     return isAmong(rules, value, set.members);
   }
   return set.keys.has(keyBeside(value, sample));

@@ -47,14 +47,17 @@ export class Binary {
   }
 }
 
-export type OpaqueKind = 'list' | 'map' | 'foreign';
+export type OpaqueKind = 'list' | 'array' | 'map' | 'foreign';
 
 /** A value that no operator looks into. Vendor functions get its contents. */
 export class Opaque {
   readonly kind: OpaqueKind;
-  readonly contents: unknown;
-  constructor(kind: OpaqueKind, contents: unknown) {
+  /** The number of items in a list or array. */
+  readonly size: number;
+  readonly contents: () => unknown;
+  constructor(kind: OpaqueKind, size: number, contents: () => unknown) {
     this.kind = kind;
+    this.size = size;
     this.contents = contents;
   }
 }
@@ -63,12 +66,21 @@ export type Gap = null | Failure;
 export type Outcome = boolean | Gap;
 export type Value = Outcome | string | Numeric | WholeFloat | Timestamp | Binary | Opaque;
 
-/** What an operator gives if it lacks an operand: a failure beats an unknown. */
+/** How far a value is from being one. Of several operands, the furthest decides. */
+export function gapRank(value: Value): number {
+  if (value === null) return 1;
+  if (!(value instanceof Failure)) return 0;
+  return value === MALFORMED_MESSAGE ? 3 : 2;
+}
+
+export function widerGap<Given extends Value>(first: Given, second: Given): Given {
+  return gapRank(second) > gapRank(first) ? second : first;
+}
+
+/** What an operator gives if it lacks an operand. */
 export function gapIn(first: Value, second: Value = true, third: Value = true): Gap | undefined {
-  if (first instanceof Failure) return first;
-  if (second instanceof Failure) return second;
-  if (third instanceof Failure) return third;
-  return first === null || second === null || third === null ? null : undefined;
+  const widest = widerGap(widerGap(first, second), third);
+  return widest === null || widest instanceof Failure ? widest : undefined;
 }
 
 /** What an operator gives if its operands are not of the kinds that it takes. */

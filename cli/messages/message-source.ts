@@ -6,7 +6,7 @@ import { type Expectation, type JsonObject, layoutClash, toMessage } from './rec
 import { type JsonRecord, RecordSplitter } from './record-splitter.js';
 
 export interface ReadMessage extends JsonRecord {
-  readonly message: unknown;
+  readonly message: JsonObject;
 }
 
 /** Messages from JSON. A bad record is reported by its line and skipped. */
@@ -14,6 +14,7 @@ export class MessageSource {
   hadBadRecords = false;
   /** Once a record has shown the layout to be right, an odd one is only odd. */
   private isLayoutProven = false;
+  private suspicion: { line: number; problem: string } | undefined;
 
   private constructor(
     readonly name: string,
@@ -45,6 +46,8 @@ export class MessageSource {
       }
       yield batch;
     }
+    if (this.suspicion && !this.isLayoutProven)
+      this.report(this.suspicion.line, this.suspicion.problem);
     const rest = splitter.unfinished();
     if (rest) this.report(rest.line, `the input ends inside ${rest.what}.`);
   }
@@ -61,9 +64,10 @@ export class MessageSource {
     return undefined;
   }
 
-  private messageOf(object: JsonObject, line: number): unknown {
+  private messageOf(object: JsonObject, line: number): JsonObject {
     const clash = this.isLayoutProven ? undefined : layoutClash(object, this.expectation);
-    if (clash !== undefined) throw new Error(`${this.name}, line ${line}: ${clash}`);
+    if (clash?.isCertain) throw new Error(`${this.name}, line ${line}: ${clash.problem}`);
+    if (clash) this.suspicion ??= { line, problem: clash.problem };
     this.isLayoutProven ||= Object.hasOwn(object, 'application_properties');
     return toMessage(object, this.expectation);
   }

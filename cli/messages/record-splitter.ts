@@ -20,7 +20,7 @@ export class RecordSplitter {
 
   *split(line: number, text: string): Generator<JsonRecord> {
     if (text.trim() === '') return;
-    this.form ??= /^\s*(\[|\{\s*$)/.test(text) ? 'document' : 'lines';
+    this.form ??= /^\s*(\[\s*([{\]]|$)|\{\s*$)/.test(text) ? 'document' : 'lines';
     if (this.form === 'lines') yield { line, text };
     else yield* this.splitDocument(line, text.trim());
   }

@@ -3,6 +3,7 @@ import { analyse } from '../analyse.js';
 import { compile } from '../compile.js';
 import { generate } from '../emit/jit.js';
 import { type CompileOptions, scopeOf } from '../options.js';
+import type { FilterDefinition } from '../structured/definition.js';
 import { countMatches, race } from './race.js';
 
 export interface Profile {
@@ -14,7 +15,7 @@ export interface Profile {
 }
 
 export function profile(
-  source: string,
+  source: FilterDefinition,
   options: CompileOptions,
   messages: readonly unknown[],
   seconds: number,
@@ -35,7 +36,7 @@ export function profile(
 }
 
 function sharesOf(
-  source: string,
+  source: FilterDefinition,
   options: CompileOptions,
   messages: readonly unknown[],
 ): Profile['shares'] {

@@ -2,6 +2,7 @@ import * as runtime from '../../runtime/index.js';
 import { constantValue } from '../interpret/evaluation.js';
 import { isName, type Syntax } from '../parse/syntax.js';
 import { type Arithmetic, constant, type Expression } from '../tree/expression.js';
+import type { Span } from '../tree/span.js';
 import { NUMBER } from '../tree/types.js';
 import { type Context, reject } from './context.js';
 import * as problems from './problems.js';
@@ -26,6 +27,7 @@ export function checkArithmetic(context: Context, syntax: Syntax<'arithmetic'>):
   const { rules } = context.scope.dialect;
   const { operator, span } = syntax;
   if (operator === '-') warnOfHyphen(context, syntax);
+  if (operator === '-' && syntax.left.kind === 'arithmetic') warnOfBareDate(context, span);
   const left = context.expression(syntax.left);
   const right = context.expression(syntax.right);
   const type = arithmeticType(rules, operator, left.type, right.type);
@@ -45,6 +47,11 @@ function warnOfDivisor({ scope, reporter }: Context, node: Arithmetic): void {
   if (trial === runtime.TYPE_MISMATCH) {
     reporter.warn(problems.fractionalRemainder(scope.dialect, node.span));
   }
+}
+
+function warnOfBareDate({ reporter }: Context, span: Span): void {
+  const written = span.end - span.start === 10 ? reporter.text.slice(span.start, span.end) : '';
+  if (runtime.parseDate(written) !== undefined) reporter.warn(problems.bareDate(written, span));
 }
 
 const HYPHENATED_WORDS = /[\p{L}\p{Nd}_$]+(?:-[\p{L}\p{Nd}_$]+)+/uy;

@@ -138,7 +138,7 @@ export function unboundParameter(name: string, bound: Iterable<string>, span: Sp
 }
 
 export function badParameter(name: string, dialect: Dialect, span: Span): Problem {
-  const message = `The value of ${quote(`@${name}`)} is none that ${dialect.name} can write as a literal.`;
+  const message = `The value of ${quote(`@${name}`)} is an empty list, or none that ${dialect.name} can write as a literal.`;
   const hint =
     'Bind a string, number, boolean or Date. In an IN list, an array of one or more will do too.';
   return { code: 'bad-parameter', message, span, hint };
@@ -148,6 +148,11 @@ export function hyphenatedName(written: string, quoted: string, span: Span): Pro
   const message = `${quote(written)} is a subtraction.`;
   const hint = `For one name, write ${excerpt(quoted)}. To subtract, put spaces around the minus.`;
   return { code: 'hyphenated-name', message, span, hint };
+}
+
+export function bareDate(written: string, span: Span): Problem {
+  const hint = `For a date, write '${written}'. To subtract, put spaces around the minus.`;
+  return { code: 'hyphenated-name', message: `${quote(written)} is a subtraction.`, span, hint };
 }
 
 export function quotedNameAsValue({ text, span }: Name): Problem {

@@ -15,8 +15,8 @@ const SAMPLES: readonly Value[] = [
   'PT1S',
   new runtime.Timestamp(0),
   new runtime.Binary(new Uint8Array(1)),
-  new runtime.Opaque('list', []),
-  new runtime.Opaque('map', {}),
+  new runtime.Opaque('list', 0, () => []),
+  new runtime.Opaque('map', 0, () => ({})),
 ];
 
 const OPERATORS = ['=', '<>', '<', '<=', '>', '>=', '+', '-', '*', '/', '%'];

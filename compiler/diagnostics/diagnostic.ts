@@ -17,6 +17,8 @@ export type DiagnosticCode =
   | 'null-comparison'
   | 'unbound-parameter'
   | 'bad-parameter'
+  | 'bad-structure'
+  | 'unsupported-filter'
   | 'bad-setting'
   // Warnings
   | 'hyphenated-name'
@@ -39,7 +41,11 @@ export interface Diagnostic extends Problem {
   readonly severity: 'error' | 'warning';
   /** The line of the filter, with carets under the span. */
   readonly drawing: string;
+  /** In a structured filter, the keys and indexes that lead to the entry. The span is in its text. */
+  readonly path?: Path;
 }
+
+export type Path = readonly (string | number)[];
 
 /** The filter's definition is wrong. Thrown by `compile`, never by an evaluation. */
 export class FilterError extends Error {

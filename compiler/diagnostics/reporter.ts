@@ -1,17 +1,20 @@
 import type { Span } from '../tree/span.js';
-import { type Diagnostic, FilterError, type Problem } from './diagnostic.js';
+import { type Diagnostic, FilterError, type Path, type Problem } from './diagnostic.js';
 import { draw } from './drawing.js';
-import { quote } from './quote.js';
+import { excerpt, quote } from './quote.js';
 
 /** More help nobody, and would let a long filter fill a log. */
-const MOST_DIAGNOSTICS = 20;
+export const MOST_DIAGNOSTICS = 20;
 
 /** Collects the errors and warnings of one filter text. */
 export class Reporter {
   readonly warnings: Diagnostic[] = [];
   private readonly errors: Diagnostic[] = [];
 
-  constructor(readonly text: string) {}
+  constructor(
+    readonly text: string,
+    private readonly path?: Path,
+  ) {}
 
   /** The text of a span, ready for a message. */
   quote(span: Span): string {
@@ -49,6 +52,15 @@ export class Reporter {
   }
 
   private drawn(problem: Problem, severity: Diagnostic['severity']): Diagnostic {
-    return { ...problem, severity, drawing: draw(this.text, problem.span) };
+    const { path } = this;
+    const diagnostic = { ...problem, severity, drawing: draw(this.text, problem.span) };
+    if (path === undefined || path.length === 0) return diagnostic;
+    return { ...diagnostic, path, message: `At ${spellPath(path)}: ${problem.message}` };
   }
+}
+
+function spellPath(path: Path): string {
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${excerpt(step)}`));
+  const shown = steps.length > 16 ? [...steps.slice(0, 8), '…', ...steps.slice(-8)] : steps;
+  return shown.join('').replace(/^\./, '');
 }

@@ -1,4 +1,5 @@
 /** How the amqp dialect names sections and fields. */
+import type { Problem } from '../diagnostics/diagnostic.js';
 import { nearest } from '../diagnostics/nearest.js';
 import { oneOf, quote } from '../diagnostics/quote.js';
 import type { Reporter } from '../diagnostics/reporter.js';
@@ -14,6 +15,7 @@ import {
   sectionNamed,
   SECTIONS,
 } from '../tree/sections.js';
+import type { Span } from '../tree/span.js';
 import { ANY } from '../tree/types.js';
 import type { Resolved } from './dialect.js';
 import { JMS_HEADERS } from './jms-names.js';
@@ -60,21 +62,25 @@ export function resolveAmqpName(
   }
   const known = knownFieldNamed(key.text);
   if (known?.section === section) return { place: known, type: known.type, steps: steps.slice(1) };
-  reporter.error({
-    code: 'unknown-field',
-    message: `The ${section} section has no field ${quote(key.text)}.`,
-    span: key.span,
-    hint: unknownFieldHint(section, key, reporter.text),
-  });
+  const written =
+    /^[\w-]*/.exec(reporter.text.slice(key.span.start, key.span.start + 40))?.[0] ?? '';
+  reporter.error(unknownField(section, key.text, written, key.span));
   return undefined;
 }
 
-function unknownFieldHint(section: Section, key: Name, text: string): string {
-  const written = /^[\w-]*/.exec(text.slice(key.span.start, key.span.start + 40))?.[0] ?? '';
-  const meant = nearestField(written) ?? nearestField(key.text);
-  if (meant) return `Did you mean \`${spell(meant)}\`?`;
-  const names = oneOf(knownFieldsOf(section).map(({ name }) => name));
-  return `Its fields are ${names}. An application property needs no prefix.`;
+/** `written` is the name with any hyphenated words that follow it. */
+export function unknownField(section: Section, name: string, written: string, span: Span): Problem {
+  const meant = nearestField(written) ?? nearestField(name);
+  const names = oneOf(knownFieldsOf(section).map((field) => field.name));
+  const hint = meant
+    ? `Did you mean \`${spell(meant)}\`?`
+    : `Its fields are ${names}. Others are application properties.`;
+  return {
+    code: 'unknown-field',
+    message: `The ${section} section has no field ${quote(name)}.`,
+    span,
+    hint,
+  };
 }
 
 function nearestField(written: string): KnownField | undefined {

@@ -4,12 +4,14 @@ import { hasKnownFields, SECTION_LETTERS, sectionNamed } from '../tree/sections.
 import { AMQP_FUNCTIONS } from './amqp-functions.js';
 import { hyphenatedNameAt, resolveAmqpName } from './amqp-names.js';
 import { ALWAYS_RESERVED, BadLiteral, type Dialect, spellName } from './dialect.js';
+import { jmsHeaderName } from './jms-names.js';
 import { readFloat, readInteger, spellSimpleValue } from './literals.js';
 
 const LARGEST_INTEGER = 2n ** 64n - 1n;
 
 export const amqp: Dialect = {
   name: 'amqp',
+  structuredKey: 'sql',
   rules: 'AMQP',
   reserved: new Set([...ALWAYS_RESERVED, 'EXISTS', 'INF', 'NAN']),
   bareName: /^\p{L}[\p{L}\p{Nd}_]*/u,
@@ -33,7 +35,11 @@ export const amqp: Dialect = {
 
   quoteName: (name) => `[${name.replace(/[[\]]/g, '$&$&')}]`,
 
-  spellPlace({ section, name }, hasKeys) {
+  spellPlace(place, hasKeys) {
+    const { section, name } = place;
+    // A structured filter is shown in this dialect, and may hold a selector.
+    const header = jmsHeaderName(place);
+    if (header !== undefined) return header;
     if (hasKnownFields(section)) return `${SECTION_LETTERS[section]}.${name}`;
     const wouldPassForSection = hasKeys && sectionNamed(name) !== undefined;
     const isBare = section === 'application_properties' && !wouldPassForSection;

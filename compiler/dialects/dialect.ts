@@ -7,6 +7,8 @@ import type { Type } from '../tree/types.js';
 /** What text means. The passes ask this table, and never which dialect they are in. */
 export interface Dialect {
   readonly name: string;
+  /** The key under which a structured filter holds text of this dialect. */
+  readonly structuredKey: string;
   readonly rules: RulesName;
   /** In upper case. */
   readonly reserved: ReadonlySet<string>;

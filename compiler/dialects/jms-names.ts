@@ -19,8 +19,8 @@ function from(field: string, type: Type, view: Partial<Place> = {}): JmsHeader {
 export const JMS_HEADERS = new Map<string, JmsHeader>([
   ['JMSDeliveryMode', from('durable', STRING, { convert: 'jmsDeliveryMode' })],
   ['JMSPriority', from('priority', NUMBER, { convert: 'jmsPriority' })],
-  ['JMSMessageID', from('message_id', STRING, { convert: 'jmsId' })],
-  ['JMSCorrelationID', from('correlation_id', STRING, { convert: 'jmsId' })],
+  ['JMSMessageID', from('message_id', STRING, { convert: 'jmsId', keepsStrings: true })],
+  ['JMSCorrelationID', from('correlation_id', STRING, { convert: 'jmsId', keepsStrings: true })],
   ['JMSType', from('subject', STRING)],
   ['JMSDestination', from('to', STRING)],
   ['JMSReplyTo', from('reply_to', STRING)],

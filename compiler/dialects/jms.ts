@@ -8,6 +8,7 @@ const LARGEST_LONG = 2n ** 63n - 1n;
 
 export const jms: Dialect = {
   name: 'jms',
+  structuredKey: 'jms',
   rules: 'JMS',
   reserved: new Set([...ALWAYS_RESERVED, 'BETWEEN']),
   bareName: /^[\p{L}\p{Nl}\p{Sc}\p{Pc}][\p{L}\p{Nl}\p{Sc}\p{Pc}\p{Nd}\p{Mn}\p{Mc}]*/u,

@@ -12,6 +12,7 @@ const NEWLINE = js`\n`;
 const STEMS = {
   section: js`section`,
   field: js`field`,
+  at: js`at`,
   value: js`value`,
   number: js`number`,
   outcome: js`outcome`,

@@ -1,7 +1,17 @@
 /** Each kind of clause as a Decision. The constant chooses the shortcut. */
 import * as runtime from '../../runtime/index.js';
 import type { Value } from '../../runtime/index.js';
-import type { Clause, Comparison, Exists, Expression, InSet, Match } from '../tree/expression.js';
+import type {
+  Clause,
+  Comparison,
+  Exists,
+  Expression,
+  InSet,
+  Match,
+  RulesName,
+} from '../tree/expression.js';
+import { knownFieldNamed } from '../tree/sections.js';
+import { TIMESTAMP } from '../tree/types.js';
 import { type Code, js, list, operatorName, OPERATORS } from './code.js';
 import type { Decision, Form, Operand, Shortcut, TextTest } from './operand.js';
 import { isMember, patternConstant, setConstant, testString } from './text-tests.js';
@@ -49,6 +59,11 @@ export function decision(
   return { shortcuts: shortcuts.filter((shortcut) => shortcut !== undefined), presence, general };
 }
 
+/** The operands without which a clause under these rules is unknown. */
+function neededBy(rules: RulesName, ...operands: Operand[]): Operand[] {
+  return runtime[rules].absent === null ? operands : [];
+}
+
 function decideComparison(writer: Writer, node: Comparison): Decision {
   const { unit } = writer;
   const { comparator } = node;
@@ -62,6 +77,9 @@ function decideComparison(writer: Writer, node: Comparison): Decision {
         text: node.right.value as string,
       });
     }
+    const sameText = form === 'string' ? left.equalsText?.(right) : undefined;
+    if (sameText)
+      return comparator === '=' ? sameText : { ...sameText, code: js`!${sameText.code}` };
     return writer.body.attempt(() => {
       const a = left.as(form);
       const b = a && right.as(form);
@@ -75,12 +93,12 @@ function decideComparison(writer: Writer, node: Comparison): Decision {
   });
   const rules = unit.helper(node.rules);
   const general = unit.call('compare', rules, operatorName(comparator), left.value, right.value);
-  return decision(shortcuts, [left, right], general);
+  return decision(shortcuts, neededBy(node.rules, left, right), general);
 }
 
 /** The forms that are worth inlining, of those in which JavaScript's operator is the language's. */
 function likelyForms({ rules, comparator, left, right }: Comparison): Form[] {
-  const { ordersOnlyNumbers, timestampIsNumber } = runtime[rules];
+  const { ordersOnlyNumbers, timestamps } = runtime[rules];
   const isEquality = comparator === '=' || comparator === '<>';
   if (left.kind === 'constant') return [];
   if (right.kind !== 'constant') {
@@ -91,14 +109,19 @@ function likelyForms({ rules, comparator, left, right }: Comparison): Form[] {
   if (typeof value === 'boolean') return isEquality ? ['boolean'] : [];
   if (typeof value === 'string') {
     if (!isEquality && ordersOnlyNumbers) return [];
-    const mayBeDate = !timestampIsNumber && runtime.parseDate(value) !== undefined;
+    const mayBeDate = timestamps === 'convert' && runtime.parseDate(value) !== undefined;
     return mayBeDate ? ['string', 'time'] : ['string'];
   }
   if (value instanceof runtime.Timestamp) return ['time'];
-  return typeof runtime.numberOf(value) === 'number' ? ['number'] : [];
+  if (typeof runtime.numberOf(value) !== 'number') return [];
+  return timestamps === 'convert' && isTime(left) ? ['time'] : ['number'];
 }
 
 function isTime(node: Expression): boolean {
+  if (node.kind === 'field') {
+    const { section, name, convert } = node.place;
+    return section === 'properties' && !convert && knownFieldNamed(name)?.type === TIMESTAMP;
+  }
   return node.kind === 'now' || (node.kind === 'arithmetic' && isTime(node.left));
 }
 
@@ -114,7 +137,7 @@ function decideInSet(writer: Writer, { rules, set }: InSet, operand: Operand): D
       ? testText(writer, operand, { kind: 'inSet', set })
       : number && { ...number, code: isMember(unit, number.code, set) };
   const general = unit.call('isIn', unit.helper(rules), operand.value, setConstant(unit, set));
-  return decision([shortcut], [operand], general);
+  return decision([shortcut], neededBy(rules, operand), general);
 }
 
 function decideMatch(writer: Writer, { rules, pattern }: Match, operand: Operand): Decision {
@@ -126,7 +149,7 @@ function decideMatch(writer: Writer, { rules, pattern }: Match, operand: Operand
     operand.value,
     patternConstant(unit, pattern),
   );
-  return decision([shortcut], [operand], general);
+  return decision([shortcut], neededBy(rules, operand), general);
 }
 
 function testText({ unit }: Writer, operand: Operand, test: TextTest): Shortcut | undefined {

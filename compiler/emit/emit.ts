@@ -17,7 +17,7 @@ export class Emitter {
     layout: Layout,
     private readonly unit: Unit,
   ) {
-    this.layout = layout.emitter(tree, unit);
+    this.layout = layout.emitter(unit);
     this.usesClock = someNode(tree, ({ kind }) => kind === 'now');
   }
 
@@ -26,8 +26,8 @@ export class Emitter {
     const { unit } = this;
     const writer = this.writer();
     const { body } = writer;
-    this.layout.begin?.(body);
     if (!someNode(this.tree, ({ kind }) => kind === 'field')) body.write(js`void message;`);
+    else if (this.layout.begin) body.write(this.layout.begin());
     if (this.usesClock) body.write(js`const now = ${unit.call('currentTime')};`);
     let returns: Code;
     let unreadable: Code;

@@ -18,7 +18,7 @@ import { decide, decision } from './clauses.js';
 import { allOf, type Code, js, list } from './code.js';
 import type { Decision, Operand } from './operand.js';
 import type { Unit } from './unit.js';
-import { constantOperand, valueVariable } from './variables.js';
+import { constantOperand, valueVariable, withStringsOnly } from './variables.js';
 import type { Writer } from './writer.js';
 
 /** Engines do not optimize huge functions, and TypeScript does not analyse them. */
@@ -41,7 +41,7 @@ export class FunctionWriter implements Writer {
 
   constructor(
     readonly unit: Unit,
-    layout: LayoutEmitter,
+    private readonly layout: LayoutEmitter,
     /** Writes another function, and gives the call to it. */
     private readonly outline: (condition: Condition, question: Question) => Code,
   ) {
@@ -162,9 +162,12 @@ export class FunctionWriter implements Writer {
       case 'vendorCall': {
         if (node.implementation === undefined) return constantOperand(unit, null);
         const implementation = unit.vendorFunction(node.implementation);
-        return this.computed(
+        const result = this.computed(
           unit.call('callVendor', implementation, js`[${this.values(node.args)}]`),
         );
+        // The function may have run a filter on another message.
+        if (this.layout.begin) this.body.write(this.layout.begin());
+        return result;
       }
       default:
         return this.computed(unit.cast(js`(${this.outcome(node)})`, js`Value`));
@@ -172,9 +175,10 @@ export class FunctionWriter implements Writer {
   }
 
   private field(node: Field): Operand {
-    const { fallback, convert } = node.place;
+    const { fallback, convert, keepsStrings } = node.place;
     const sent = this.fields.read(node);
     if (fallback === undefined && convert === undefined) return sent;
+    if (convert && keepsStrings) return withStringsOnly(sent, this.unit.call(convert, sent.value));
     const value =
       fallback === undefined ? sent.value : js`${sent.value} ?? ${this.unit.constant(fallback)}`;
     return this.computed(convert ? this.unit.call(convert, value) : value);

@@ -33,5 +33,6 @@ export interface Operand {
   as(form: Form): Shortcut | undefined;
   /** For an operand that can answer without making a string. */
   testText?(test: TextTest): Shortcut | undefined;
+  equalsText?(other: Operand): Shortcut | undefined;
   isNull?(): Code;
 }

@@ -48,5 +48,15 @@ export function plainForm(value: Value, form: Form): string | number | boolean |
 
 function timeOf(value: Value): Value | undefined {
   if (value instanceof runtime.Timestamp) return value.milliseconds;
-  return typeof value === 'string' ? runtime.parseDate(value) : undefined;
+  return typeof value === 'string' ? runtime.parseDate(value) : runtime.numberOf(value);
+}
+
+/** The operand with another value, but with its own shortcuts for a string. */
+export function withStringsOnly(operand: Operand, value: Code): Operand {
+  return {
+    value,
+    presence: operand.presence,
+    as: (form) => (form === 'string' ? operand.as(form) : undefined),
+    testText: operand.testText?.bind(operand),
+  };
 }

@@ -2,6 +2,7 @@
 import * as runtime from '../../runtime/index.js';
 import type { Value } from '../../runtime/index.js';
 import type { Problem } from '../diagnostics/diagnostic.js';
+import { addTo } from '../multimap.js';
 import {
   childrenOf,
   type Comparison,
@@ -10,13 +11,14 @@ import {
   type Expression,
   fieldKey,
 } from '../tree/expression.js';
+import type { Span } from '../tree/span.js';
 import { DATE_TEXT, NUMBER } from '../tree/types.js';
 import { choiceOf, sortOf } from './sets.js';
 
 /** So many constants are worth trying against the other clauses of an AND. */
 const MOST_TRIALS = 16;
 
-export function neverMatches(folded: Condition, { span }: Condition): Problem | undefined {
+export function neverMatches(folded: Condition, span: Span): Problem | undefined {
   if (canGive(true, folded)) return undefined;
   const hint =
     'Its clauses contradict each other, or its result is fixed. Is an AND meant as an OR?';
@@ -66,7 +68,7 @@ function contradict(conjuncts: readonly Condition[]): boolean {
   for (const conjunct of conjuncts) {
     const [subject] = childrenOf(conjunct.kind === 'not' ? conjunct.operand : conjunct);
     const key = subject?.kind === 'field' ? fieldKey(subject) : undefined;
-    if (key !== undefined && !byField.get(key)?.push(conjunct)) byField.set(key, [conjunct]);
+    if (key !== undefined) addTo(byField, key, conjunct);
   }
   for (const clauses of byField.values()) {
     if (clauses.length === 1) continue;

@@ -1,6 +1,7 @@
 /** Equalities with constants, gathered into sets. */
 import * as runtime from '../../runtime/index.js';
 import { type Value, ValueSet } from '../../runtime/index.js';
+import { addTo } from '../multimap.js';
 import {
   type Comparison,
   type Condition,
@@ -22,6 +23,9 @@ import {
   type Type,
   typeOf,
 } from '../tree/types.js';
+
+/** A name may be as long as the list, so repeating it for every item would take quadratic space. */
+const MOST_REPEATS = 8;
 
 /** "The operand is one of these constants." */
 export interface Choice {
@@ -47,7 +51,7 @@ export function foldIn(node: In): Condition {
   for (const item of items) {
     const sort = item.kind === 'constant' ? sortOf(item.value) : undefined;
     if (item.kind !== 'constant' || sort === undefined) others.push(item);
-    else if (!bySort.get(sort)?.push(item.value)) bySort.set(sort, [item.value]);
+    else addTo(bySort, sort, item.value);
   }
   const operands: Condition[] = [
     ...Array.from(bySort.values(), (members) => conditionOf({ rules, operand, members, span })),
@@ -55,7 +59,8 @@ export function foldIn(node: In): Condition {
   ];
   if (operands.length === 1) return operands[0] as Condition;
   // Repeating a computed operand would repeat its work, at each level of nesting.
-  const isCheapToRepeat = operand.kind === 'field' && fieldKey(operand) !== undefined;
+  const isCheapToRepeat =
+    operand.kind === 'field' && fieldKey(operand) !== undefined && operands.length <= MOST_REPEATS;
   return isCheapToRepeat ? { kind: 'or', operands, type: BOOLEAN, span } : node;
 }
 
@@ -95,7 +100,7 @@ export function refusedChoiceOf(node: Condition): Choice | undefined {
   if (node.kind === 'not') return choiceOf(node.operand);
   // Where unlike kinds compare as false, `<>` is not the negation of `=`.
   const isNegation =
-    node.kind === 'comparison' && node.comparator === '<>' && runtime[node.rules].unlike;
+    node.kind === 'comparison' && node.comparator === '<>' && runtime[node.rules].unlike !== false;
   return isNegation ? soleChoice(node) : undefined;
 }
 

@@ -1,6 +1,6 @@
 import * as runtime from '../../runtime/index.js';
-import type { Outcome, Value } from '../../runtime/index.js';
-import type { FieldReader, Step } from '../layouts/layout.js';
+import type { Outcome, Step, Value } from '../../runtime/index.js';
+import type { FieldReader } from '../layouts/layout.js';
 import {
   type Condition,
   type Expression,

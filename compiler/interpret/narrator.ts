@@ -140,7 +140,7 @@ function describeValue(value: Value): string {
   if (value === null) return 'absent or null';
   if (value instanceof runtime.Failure) return `a failure (${value.code})`;
   if (value instanceof runtime.Opaque) {
-    return value.kind === 'foreign' ? 'no AMQP value' : `a ${value.kind}`;
+    return value.kind === 'foreign' ? 'no AMQP value' : describeType(typeOf(value));
   }
   const kind = describeType(typeOf(value)).replace('a ', 'the ');
   return `${kind} ${excerpt(spellBriefly(value))}`;

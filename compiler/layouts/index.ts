@@ -1,4 +1,5 @@
 import { objectLayout } from './object-layout.js';
+import { wire } from './wire-layout.js';
 
 /** Messages as the rhea client decodes them, or takes them to send. */
 const rhea = objectLayout({
@@ -22,5 +23,5 @@ const flat = objectLayout({
   valueReader: 'fromHost',
 });
 
-export const LAYOUTS = { rhea, flat };
+export const LAYOUTS = { rhea, wire, flat };
 export type LayoutName = keyof typeof LAYOUTS;

@@ -1,5 +1,4 @@
-import type { Outcome, Value } from '../../runtime/index.js';
-import type { Body } from '../emit/body.js';
+import type { Outcome, Step, Value } from '../../runtime/index.js';
 import type { Code } from '../emit/code.js';
 import type { Operand } from '../emit/operand.js';
 import type { Unit } from '../emit/unit.js';
@@ -12,13 +11,10 @@ export interface Layout {
   holds(place: Place): boolean;
   /** For the interpreter: prepares to read the tree's fields, and gives a way to open a message. */
   reader(tree: Condition): (message: unknown) => FieldReader;
-  emitter(tree: Condition, unit: Unit): LayoutEmitter;
+  emitter(unit: Unit): LayoutEmitter;
   /** The TypeScript type of a message with these application properties. */
   messageType(properties: Code, isOptional: boolean): Code;
 }
-
-/** A map's key, or the value of a list's index. */
-export type Step = string | { readonly index: Value };
 
 /** Both give what the message holds: a place's fallback and conversion are the caller's work. */
 export interface FieldReader {
@@ -27,8 +23,8 @@ export interface FieldReader {
 }
 
 export interface LayoutEmitter {
-  /** Writes what each evaluation starts with. */
-  begin?(body: Body): void;
+  /** The statement that starts on a message, and returns to it after foreign code has run. */
+  begin?(): Code;
   fieldsFor(writer: Writer): FieldEmitter;
 }
 

@@ -1,6 +1,6 @@
 /** Layouts whose messages are JavaScript objects, each described by data alone. */
 import * as runtime from '../../runtime/index.js';
-import type { Entries } from '../../runtime/index.js';
+import type { Entries, Step } from '../../runtime/index.js';
 import { type Code, js } from '../emit/code.js';
 import type { Operand } from '../emit/operand.js';
 import { constantOperand, hasType } from '../emit/variables.js';
@@ -8,7 +8,7 @@ import type { Writer } from '../emit/writer.js';
 import { type Field, fieldsIn, type Place } from '../tree/expression.js';
 import { hasKnownFields, type Section } from '../tree/sections.js';
 import { mayBeInherited } from './inherited-names.js';
-import type { FieldEmitter, FieldReader, Layout, Step } from './layout.js';
+import type { FieldEmitter, FieldReader, Layout } from './layout.js';
 
 /** The runtime's functions from a message's raw value to a filter's. */
 type ValueReader = 'fromHost' | 'fromRhea' | 'fromRheaId';

@@ -3,14 +3,16 @@ import { readFileSync } from 'node:fs';
 import {
   type Document,
   isAlias,
+  isCollection,
   isMap,
   isNode,
   isScalar,
   LineCounter,
   type Node,
   parseDocument,
+  visit,
 } from 'yaml';
-import { type Diagnostic, formatDiagnostic } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, formatDiagnostic, type Path } from '../diagnostics/diagnostic.js';
 import { draw } from '../diagnostics/drawing.js';
 import { suggestion } from '../diagnostics/nearest.js';
 import { oneOf, printable, quote } from '../diagnostics/quote.js';
@@ -66,12 +68,49 @@ export class ConfigFile {
       this.errorAt(this.text.indexOf('\uFFFD'), 'This is not UTF-8.', 'Save the file as UTF-8.');
     }
     const seen = new Set<number>();
-    for (const { pos, message } of [...this.document.errors, ...this.document.warnings]) {
+    for (const { pos, message, code } of [...this.document.errors, ...this.document.warnings]) {
       const { line } = this.lines.linePos(pos[0]);
-      if (!seen.has(line)) this.errorAt(pos[0], `${printable(message)}.`, QUOTING_HINT);
+      if (!seen.has(line))
+        this.errorAt(pos[0], `${printable(message)}.`, this.hintFor(code, pos[0]));
       seen.add(line);
     }
+    this.checkNodes();
     this.throwErrors();
+  }
+
+  private hintFor(code: string, at: number): string {
+    if (code === 'TAB_AS_INDENT') return 'Indent with spaces.';
+    if (/\r(?!\n)/.test(this.text)) return 'Save the file with LF or CRLF line ends.';
+    const nearby = this.text.slice(Math.max(0, at - 80), at + 80);
+    return nearby.includes('\u00a0')
+      ? 'Replace the no-break space near here with a plain one.'
+      : QUOTING_HINT;
+  }
+
+  /** Finds what YAML would take without a word, but not as it was meant. */
+  private checkNodes(): void {
+    visit(this.document, {
+      Scalar: (_, scalar) => {
+        if (!/^([ps]:|&)/.test(scalar.anchor ?? '')) return;
+        const at = this.text.lastIndexOf(`&${scalar.anchor}`, scalar.range?.[0]);
+        this.errorAt(
+          at,
+          'YAML reads this as an anchor, not as text.',
+          'Put the reference in quotes.',
+        );
+      },
+    });
+  }
+
+  /** The node that the path leads to, or the last one on the way. */
+  follow(start: Node, path: Path): Node {
+    let node = start;
+    for (const step of path) {
+      const next = isCollection(node) ? this.resolve(node.get(step, true)) : undefined;
+      if (next === undefined) break;
+      node = next;
+    }
+    return node;
   }
 
   /** The top-level entries, by name. Anything else is reported, and so is a later format. */
@@ -124,13 +163,20 @@ export class ConfigFile {
 
   /** A scalar as it was written, so that `TRUE` and `007` stay text. */
   textOf({ name, key, value }: Entry): string | undefined {
+    if (isScalar(value) && value.tag === '!') {
+      this.error(value, 'YAML drops the ! before this text.', 'To negate a filter, write `NOT`.');
+      return undefined;
+    }
     if (isScalar(value)) return value.source;
     this.error(value ?? key, `${quote(name)} needs a text.`, QUOTING_HINT);
     return undefined;
   }
 
   dataOf(node: Node | undefined): unknown {
-    return node === undefined ? null : node.toJS(this.document);
+    if (node === undefined) return null;
+    // Walking the entries reports a key that is given twice, which would otherwise be lost.
+    visit(node, { Map: (_, map) => void this.entries(map) });
+    return node.toJS(this.document);
   }
 
   /** Reports the TypeError of a bad option at the place where it was set. */

@@ -5,12 +5,13 @@ import { readProperty } from '../check/schema.js';
 import type { Scope } from '../check/scope.js';
 import { type Diagnostic, FilterError } from '../diagnostics/diagnostic.js';
 import { type CompileOptions, scopeOf } from '../options.js';
+import type { FilterDefinition } from '../structured/definition.js';
 import type { ConfigFile, Entry } from './config-file.js';
 import { offsetInFile } from './scalar-offsets.js';
 
 export interface DefinedFilter {
   readonly name: string;
-  readonly source: string;
+  readonly source: FilterDefinition;
   readonly analysis: Analysis;
 }
 
@@ -59,10 +60,21 @@ export function readFilter(
   scope: Scope,
 ): DefinedFilter | undefined {
   const { name, value } = entry;
-  const source = file.textOf(entry);
-  if (source === undefined || !isScalar(value)) return undefined;
-  const report = (diagnostic: Diagnostic): void =>
-    file.add(diagnostic, offsetInFile(file.text, value, source, diagnostic.span.start));
+  const isText = value === undefined || isScalar(value);
+  const source = isText
+    ? file.textOf(entry)
+    : file.validated(value, () => file.dataOf(value) as FilterDefinition);
+  if (source === undefined || value === undefined) return undefined;
+  const report = (diagnostic: Diagnostic): void => {
+    const node = file.follow(value, diagnostic.path ?? []);
+    const isInText = isScalar(node) && diagnostic.drawing !== '';
+    file.add(
+      diagnostic,
+      isInText
+        ? offsetInFile(file.text, node, node.source ?? '', diagnostic.span.start)
+        : (node.range?.[0] ?? 0),
+    );
+  };
   try {
     const analysis = analyse(source, scope);
     warningsOf(analysis).forEach(report);

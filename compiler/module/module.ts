@@ -27,7 +27,7 @@ const JAVASCRIPT_FORMATS = new Map([
 ]);
 
 export function isModulePath(path: string): boolean {
-  return extname(path) === '.ts' || JAVASCRIPT_FORMATS.has(extname(path));
+  return /(?<!\.d)\.ts$/.test(path) || JAVASCRIPT_FORMATS.has(extname(path));
 }
 
 /** The module at `path`, in the format of its extension, and for JavaScript its declarations. */
@@ -100,6 +100,9 @@ function vendorImport(
 function seenFrom(outputPath: string, specifier: string, manifestPath: string): string {
   if (!specifier.startsWith('.')) return specifier;
   const target = resolve(dirname(manifestPath), specifier);
+  if (target.replace(/\.js$/, '.ts') === resolve(outputPath)) {
+    throw new Error(`The output would replace ${specifier}, the module of vendor functions.`);
+  }
   const way = relative(dirname(resolve(outputPath)), target).replaceAll(sep, '/');
   return way.startsWith('../') ? way : `./${way}`;
 }

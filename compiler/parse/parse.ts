@@ -20,13 +20,13 @@ parser.buildParseTree = false;
 parser.errorHandler = new BailErrorStrategy();
 parser.interpreter.setPredictionMode(PredictionMode.SLL);
 
-/** The syntax tree of the reporter's text. ANTLR's types go no further than this folder. */
-export function parse(reporter: Reporter, dialect: Dialect, limits: Limits): Syntax {
+/** The syntax tree of the reporter's text, which lies `depth` deep already. ANTLR's types go no further than this folder. */
+export function parse(reporter: Reporter, dialect: Dialect, limits: Limits, depth = 0): Syntax {
   const { length } = reporter.text;
   if (length > limits.maxLength) {
     throw reporter.fatal(tooLong(length, limits, { start: limits.maxLength, end: length }));
   }
-  const condition = parseTokens(tokenize(reporter, dialect, limits), reporter, dialect);
+  const condition = parseTokens(tokenize(reporter, dialect, limits, depth), reporter, dialect);
   if (condition) return new SyntaxBuilder(reporter, dialect).disjunction(condition);
   const span = { start: 0, end: length };
   if (dialect.blankMatchesAll) return { kind: 'literal', value: true, span };

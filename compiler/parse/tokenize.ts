@@ -10,7 +10,12 @@ import { endsField, mayBeName, spanOf, textOf } from './tokens.js';
 const lexer = new FilterLexer(new ANTLRInputStream(''));
 
 /** The tokens of the text in its dialect, up to and with the end of input. */
-export function tokenize(reporter: Reporter, dialect: Dialect, limits: Limits): Token[] {
+export function tokenize(
+  reporter: Reporter,
+  dialect: Dialect,
+  limits: Limits,
+  depth: number,
+): Token[] {
   // Unlike CharStreams, this stream counts UTF-16 units, as spans do.
   lexer.inputStream = new ANTLRInputStream(reporter.text);
   const gauge = new DepthGauge();
@@ -53,7 +58,7 @@ export function tokenize(reporter: Reporter, dialect: Dialect, limits: Limits): 
       case FilterLexer.STRAY:
         throw reporter.fatal(strayToken(token, reporter.text, dialect));
     }
-    if (gauge.advance(token, previous) > limits.maxDepth) {
+    if (depth + gauge.advance(token, previous) > limits.maxDepth) {
       throw reporter.fatal(tooDeep(limits, spanOf(token)));
     }
     tokens.push(token);

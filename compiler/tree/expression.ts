@@ -43,6 +43,8 @@ export interface Place {
   /** Its value when the message has none. */
   readonly fallback?: Value;
   readonly convert?: FunctionName;
+  /** Whether the conversion leaves a string as it is. */
+  readonly keepsStrings?: boolean;
 }
 
 export interface Field extends Node<'field'> {

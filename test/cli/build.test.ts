@@ -94,6 +94,9 @@ test('vendor functions are imported, from wherever the output is', () => {
     'deep/out.mjs',
   );
   expect([status, node(['main.mjs'], { cwd }).stdout]).toEqual([0, 'true\n']);
+  expect(filtc(['build', 'filters.yaml', '-o', 'vendor.mjs'], { cwd })).toMatchObject({
+    status: 2,
+  });
   const { stdout } = filtc(
     ['bench', 'filters.yaml', 'messages.jsonl', '--json', '--seconds', '0.01'],
     { cwd },
@@ -181,6 +184,11 @@ describe('manifests', () => {
     ['filters:\n  a: x\n  a: y', '3:3', 'twice'],
     ['filters:\n  a: [retry-count] > 2', '2:18', '>-'],
     ['filters:\n  a:', '2:3', 'needs a text'],
+    ['filters:\n  a: ! urgent', '2:8', '`NOT`'],
+    ['filters:\n\ta: x', '2:1', 'Indent with spaces'],
+    ['filters:\n  a:\n    properties:\n      subject: &p:eu.', '4:16', 'in quotes'],
+    ['filters:\n  a:\n    any:\n      - true\n      - sql: x == 1', '5:16', 'any[1].sql'],
+    ['filters:\n  a: { header: { prio: 1 } }', '2:24', 'header.prio'],
     ['', '1:1', 'map of settings'],
     [Buffer.from("filters: { a: x = 'é' }", 'latin1'), '1:20', 'UTF-8'],
   ])('%s is refused', (content, place, advice) => {

@@ -68,6 +68,21 @@ describe('match', () => {
     expect(match('{"application_properties":{"n":1}}', 'n = 1').stderr).toContain('rhea');
   });
 
+  test.each([
+    ['priority = 3', '{"color":"red","priority":3}'],
+    ['[retry-count] = 3', '{"body":"x","retry-count":3}'],
+    ["color = 'red'", '{"applicationProperties":{"color":"red"},"subject":"a"}'],
+  ])('sees that %s is meant for flat records', (filter, input) => {
+    expect(filtc(['match', filter], { input })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('--layout flat'),
+    });
+  });
+
+  test('a first line in brackets spoils only itself', () => {
+    expect(match('[INFO] start\n{"n":1\n{"n":1}\n{"n":1}', '-c', 'n = 1').stdout).toBe('2\n');
+  });
+
   test('keeps large integers, Buffers and times', () => {
     const input =
       '{"creation_time":"1970-01-01T00:00:01Z","user_id":{"type":"Buffer","data":[1]},"application_properties":{"id":9007199254740993}}';

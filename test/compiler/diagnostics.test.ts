@@ -63,6 +63,7 @@ test.each([
   ['amqp', 'retry-count > 2', 'hyphenated-name', '[retry-count]'],
   ['amqp', 'm.x-opt-hops > 2', 'hyphenated-name', '[x-opt-hops]'],
   ['jms', 'retry-count > 2', 'hyphenated-name', '"retry-count"'],
+  ['amqp', 'p.creation_time > 2026-01-01', 'hyphenated-name', "'2026-01-01'"],
   ['amqp', 'JMSPriority > 2', 'suspicious-name', 'h.priority'],
   ['amqp', 'headers.priority > 2', 'suspicious-name', '`header`'],
   ['amqp', "sys.Label = 'a'", 'suspicious-name', 'Service Bus'],

@@ -76,3 +76,8 @@ test.each(['%a%a%a%a%a%a%a%b', '%a%a%a%a%a%a%a%b%', '%a_a%a_b%a'])(
     expect(verdict(`s LIKE '${pattern}'`, { s: 'a'.repeat(2 ** 20) })).toBe('F');
   },
 );
+
+test('code grows only as the text does', () => {
+  const text = `${'a'.repeat(20_000)} IN (${many(10_000, () => 'y', ',')})`;
+  expect(compile(text).code.length).toBeLessThan(20 * text.length);
+});

@@ -1,22 +1,14 @@
 import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { compile, FilterError } from 'filtc';
+import rhea from 'rhea';
 import { describe, expect, test } from 'vitest';
-import { filterText, message, SEEDED } from '../support/arbitraries.js';
+import { filterText, message, SEEDED, validFilter } from '../support/arbitraries.js';
 import { aheadOfTime, buildModule, everyEngine, verdict } from '../support/engines.js';
 import { typeErrors } from '../support/scratch.js';
 
-function compiles(text, options) {
-  try {
-    return compile(text, options) !== undefined;
-  } catch (error) {
-    if (error instanceof FilterError) return false;
-    throw error;
-  }
-}
-
 describe.each(['amqp', 'jms'])('random filters in %s', (dialect) => {
-  const valid = filterText(dialect).filter((text) => compiles(text, { dialect }));
+  const valid = validFilter(dialect);
   const messages = fc.array(message, { minLength: 12, maxLength: 12 });
 
   test('all engines agree, canonical text means the same, and no warning is false', () => {
@@ -148,6 +140,12 @@ test('LIKE agrees with a regular expression, by code point', () => {
     (pattern, subjects) => {
       const oracle = new RegExp(`^${pattern.replaceAll('%', '.*').replaceAll('_', '.')}$`, 'su');
       const like = everyEngine(`s LIKE '${pattern}'`, { layout: 'flat' });
+      const onBytes = compile(`s LIKE '${pattern}'`, { layout: 'wire' }).test;
+      for (const s of subjects.filter((each) => each.isWellFormed())) {
+        expect(onBytes(rhea.message.encode({ application_properties: { s } }))).toBe(
+          oracle.test(s),
+        );
+      }
       expect(subjects.map((s) => like({ s }))).toEqual(
         subjects.map((s) => (oracle.test(s) ? 'T' : 'F')),
       );

@@ -6,8 +6,16 @@ import { conformance, resultLetter } from '../support/conformance.js';
 import { aheadOfTime, buildModule, errorOf, everyEngine } from '../support/engines.js';
 import { typeErrors } from '../support/scratch.js';
 
-const FILES = ['rabbitmq', 'activemq', 'mixed-amqp', 'mixed-jms', 'rules-amqp', 'rules-jms'];
-const LAYOUTS = { rhea: (bytes) => rhea.message.decode(bytes) };
+const FILES = [
+  'rabbitmq',
+  'activemq',
+  'mixed-amqp',
+  'mixed-jms',
+  'rules-amqp',
+  'rules-jms',
+  'rules-structured',
+];
+const LAYOUTS = { rhea: (bytes) => rhea.message.decode(bytes), wire: (bytes) => bytes };
 
 describe.each(FILES.flatMap((file) => Object.keys(LAYOUTS).map((layout) => [file, layout])))(
   '%s on %s',

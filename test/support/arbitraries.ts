@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { compile, FilterError } from 'filtc';
 
 export const SEEDED = {
   seed: Number(process.env.SEED ?? 2026),
@@ -188,4 +189,15 @@ export function filterText(dialect) {
     ),
   }));
   return condition;
+}
+
+export function validFilter(dialect) {
+  return filterText(dialect).filter((text) => {
+    try {
+      return compile(text, { dialect }) !== undefined;
+    } catch (error) {
+      if (error instanceof FilterError) return false;
+      throw error;
+    }
+  });
 }

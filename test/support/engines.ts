@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { inspect } from 'node:util';
 import { compile, FilterError } from 'filtc';
 import { expect } from 'vitest';
 import { analyse } from '../../compiler/analyse.js';
@@ -41,7 +42,7 @@ export function everyEngine(filter, options = {}) {
       const got = [test(message), evaluate(message), letterOf(outcome(message))];
       const wanted = [result === true, result, letter];
       if (got.some((each, index) => each !== wanted[index])) {
-        expect(got, `${name} against explain, on ${JSON.stringify(filter)}`).toEqual(wanted);
+        expect(got, `${name} against explain, on ${inspect(filter)}`).toEqual(wanted);
       }
     }
     return letter;
@@ -60,7 +61,7 @@ export function errorOf(filter, options = {}) {
     if (error instanceof FilterError) return error;
     throw error;
   }
-  throw new Error(`${JSON.stringify(filter).slice(0, 200)} compiled.`);
+  throw new Error(`${inspect(filter).slice(0, 200)} compiled.`);
 }
 
 /** Builds the filters ahead of time, and gives the path of the module. */

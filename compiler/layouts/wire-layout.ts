@@ -1,0 +1,114 @@
+/** Messages as they travel: encoded AMQP sections, of which only what a filter needs is read. */
+import * as runtime from '../../runtime/index.js';
+import type { Step } from '../../runtime/index.js';
+import { type Code, js, list } from '../emit/code.js';
+import type { Operand } from '../emit/operand.js';
+import { valueVariable } from '../emit/variables.js';
+import type { Writer } from '../emit/writer.js';
+import { type Field, fieldsIn, type Place } from '../tree/expression.js';
+import { hasKnownFields, knownFieldsOf, SECTION_CODES } from '../tree/sections.js';
+import type { FieldEmitter, FieldReader, Layout } from './layout.js';
+import { WireOperand } from './wire-operand.js';
+import { byteText } from './wire-text.js';
+
+export const wire: Layout = {
+  name: 'wire',
+  holds: () => true,
+  reader(tree) {
+    const finders = new Map(fieldsIn(tree).map(({ place }) => [place, finderOf(place)]));
+    return (message) => new WireReader(finders, message as Uint8Array);
+  },
+  emitter: (unit) => ({
+    begin: () => js`${unit.call('beginMessage', js`message`)};`,
+    fieldsFor: (writer) => new WireEmitter(writer),
+  }),
+  messageType: () => js`Uint8Array`,
+};
+
+/** The runtime's call that gives a place's position, without its first argument. */
+type Search =
+  | readonly [helper: 'findField', section: number, index: number]
+  | readonly [helper: 'findEntry', section: number, key: string, fingerprint: number];
+
+function searchFor({ section, name }: Place): Search {
+  if (hasKnownFields(section)) {
+    const index = knownFieldsOf(section).findIndex((field) => field.name === name);
+    return ['findField', SECTION_CODES[section], index];
+  }
+  const key = byteText(name);
+  const bytes = Uint8Array.from(key, (character) => character.charCodeAt(0));
+  return ['findEntry', SECTION_CODES[section], key, runtime.keyFingerprint(bytes, 0, bytes.length)];
+}
+
+export type Finder = (bytes: Uint8Array) => number;
+
+export function finderOf(place: Place): Finder {
+  const search = searchFor(place);
+  if (search[0] === 'findField') return (bytes) => runtime.findField(bytes, search[1], search[2]);
+  return (bytes) => runtime.findEntry(bytes, search[1], search[2], search[3]);
+}
+
+class WireReader implements FieldReader {
+  private serial = -1;
+
+  constructor(
+    private readonly finders: ReadonlyMap<Place, Finder>,
+    private readonly bytes: Uint8Array,
+  ) {}
+
+  read(field: Field, steps: readonly Step[]): runtime.Value {
+    const at = this.find(field);
+    return steps.length === 0
+      ? runtime.valueAt(this.bytes, at)
+      : (runtime.valueInside(this.bytes, at, steps) ?? null);
+  }
+
+  has(field: Field, steps: readonly Step[]): runtime.Outcome {
+    const at = this.find(field);
+    if (steps.length > 0) return runtime.isPresent(runtime.valueInside(this.bytes, at, steps));
+    return runtime.existsAt(this.bytes, at, !hasKnownFields(field.place.section));
+  }
+
+  private find({ place }: Field): number {
+    this.serial = runtime.resumeMessage(this.bytes, this.serial);
+    return (this.finders.get(place) as Finder)(this.bytes);
+  }
+}
+
+class WireEmitter implements FieldEmitter {
+  private readonly bytes: Code;
+
+  constructor(private readonly writer: Writer) {
+    this.bytes = writer.unit.cast(js`message`, js`Uint8Array`);
+  }
+
+  read(field: Field): Operand {
+    const { unit, body } = this.writer;
+    if (field.steps.length === 0)
+      return new WireOperand(this.writer, this.bytes, body.declare('at', this.find(field)));
+    return valueVariable(unit, body.declare('value', js`${this.inside(field)} ?? null`));
+  }
+
+  has(field: Field): Code {
+    const { unit } = this.writer;
+    if (field.steps.length > 0) return unit.call('isPresent', this.inside(field));
+    return unit.call(
+      'existsAt',
+      this.bytes,
+      this.find(field),
+      !hasKnownFields(field.place.section),
+    );
+  }
+
+  private find({ place }: Field): Code {
+    const [helper, ...args] = searchFor(place);
+    return this.writer.unit.call(helper, this.bytes, ...args);
+  }
+
+  private inside(field: Field): Code {
+    const steps = field.steps.map((step) =>
+      typeof step === 'string' ? step : js`{ index: ${this.writer.operand(step).value} }`,
+    );
+    return this.writer.unit.call('valueInside', this.bytes, this.find(field), js`[${list(steps)}]`);
+  }
+}

@@ -1,0 +1,96 @@
+/**
+ * AMQP 1.0's encoding, as far as stepping over values. A _position_ is the offset of a value's format
+ * code. Whoever gives one out has checked that the whole value lies inside its container.
+ */
+
+export const ABSENT = -1;
+export const MALFORMED = -2;
+
+export const DESCRIBED = 0x00;
+export const NULL_CODE = 0x40;
+
+const ONE_BYTE_SIZE = -1;
+const FOUR_BYTE_SIZE = -2;
+const NO_SUCH_CODE = -3;
+
+/** For each format code, the width of its data or how that is given. */
+const WIDTHS = /* @__PURE__ */ tabulateWidths();
+
+function tabulateWidths(): Int8Array {
+  const widths = new Int8Array(256).fill(NO_SUCH_CODE);
+  widths.fill(0, 0x40, 0x46).fill(1, 0x50, 0x57).fill(2, 0x60, 0x62).fill(4, 0x70, 0x75);
+  widths.fill(8, 0x80, 0x85).fill(16, 0x94, 0x95).fill(16, 0x98, 0x99);
+  for (const code of [0xa0, 0xa1, 0xa3, 0xc0, 0xc1, 0xe0]) {
+    widths[code] = ONE_BYTE_SIZE;
+    widths[code + 0x10] = FOUR_BYTE_SIZE;
+  }
+  return widths;
+}
+
+export function int32At(bytes: Uint8Array, at: number): number {
+  return (
+    ((bytes[at] as number) << 24) |
+    ((bytes[at + 1] as number) << 16) |
+    ((bytes[at + 2] as number) << 8) |
+    (bytes[at + 3] as number)
+  );
+}
+
+/** How many bytes hold the size, and the count, of a value with this code. */
+export function sizeWidth(code: number): number {
+  return code & 0x10 ? 4 : 1;
+}
+
+/** A size or count of a value with this code. */
+export function sizeAt(bytes: Uint8Array, at: number, code: number): number {
+  return code & 0x10 ? int32At(bytes, at) >>> 0 : (bytes[at] as number);
+}
+
+export function isTextCode(code: number): boolean {
+  return (code & 0xed) === 0xa1;
+}
+
+/** Where the data that starts at `data` ends, or MALFORMED if that is past `end`. */
+export function skipData(bytes: Uint8Array, code: number, data: number, end: number): number {
+  const width = WIDTHS[code] as number;
+  let next: number;
+  if (width >= 0) next = data + width;
+  else if (width === ONE_BYTE_SIZE && data < end) next = data + 1 + (bytes[data] as number);
+  else if (width === FOUR_BYTE_SIZE && data + 4 <= end)
+    next = data + 4 + (int32At(bytes, data) >>> 0);
+  else return MALFORMED;
+  return next <= end ? next : MALFORMED;
+}
+
+/** Where the value that starts at `start` ends, with its descriptors; or MALFORMED. */
+export function skipValue(bytes: Uint8Array, start: number, end: number): number {
+  if (start < 0 || start >= end) return MALFORMED;
+  const code = bytes[start] as number;
+  return code === DESCRIBED
+    ? skipDescribed(bytes, start, end)
+    : skipData(bytes, code, start + 1, end);
+}
+
+/** Descriptors may nest without end, so they are counted instead of recursed into. */
+function skipDescribed(bytes: Uint8Array, start: number, end: number): number {
+  let at = start;
+  for (let pending = 1; pending > 0; pending--) {
+    if (at < 0 || at >= end) return MALFORMED;
+    const code = bytes[at++] as number;
+    if (code === DESCRIBED) pending += 2;
+    else at = skipData(bytes, code, at, end);
+  }
+  return at;
+}
+
+/** The offset of the format code that follows any descriptors at `start`; or MALFORMED. */
+export function undescribed(bytes: Uint8Array, start: number, end: number): number {
+  let at = start;
+  while (at >= 0 && at < end && bytes[at] === DESCRIBED) at = skipValue(bytes, at + 1, end);
+  return at >= 0 && at < end ? at : MALFORMED;
+}
+
+/** The position of the value that starts at `start`, checked. */
+export function positionAt(bytes: Uint8Array, start: number, end: number): number {
+  return skipValue(bytes, start, end) < 0 ? MALFORMED : undescribed(bytes, start, end);
+}

@@ -1,0 +1,114 @@
+/**
+ * Tests on an encoded string, without decoding it. A constant comes as _byte text_: a string with one
+ * character for each byte of its UTF-8. UTF-8 sorts by code point, so bytes give the right order.
+ */
+import { isTextCode, sizeAt, sizeWidth } from './wire-format.js';
+
+export function textStart(bytes: Uint8Array, at: number): number {
+  return at + 1 + sizeWidth(bytes[at] as number);
+}
+
+export function textEnd(bytes: Uint8Array, at: number): number {
+  const code = bytes[at] as number;
+  return at + 1 + sizeWidth(code) + sizeAt(bytes, at + 1, code);
+}
+
+/** Whether a well-formed string or symbol stands at this position. */
+export function isTextAt(bytes: Uint8Array, at: number): boolean {
+  return (
+    at >= 0 &&
+    isTextCode(bytes[at] as number) &&
+    isUtf8(bytes, textStart(bytes, at), textEnd(bytes, at))
+  );
+}
+
+export function isUtf8(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) {
+    if ((bytes[at] as number) < 0x80) continue;
+    at = lastOfSequence(bytes, at, end);
+    if (at < 0) return false;
+  }
+  return true;
+}
+
+/** The offset of the last byte of a code point of several bytes, or -1 if it is ill-formed. */
+function lastOfSequence(bytes: Uint8Array, start: number, end: number): number {
+  const lead = bytes[start] as number;
+  const last = start + (lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3);
+  if (lead < 0xc2 || lead > 0xf4 || last >= end) return -1;
+  for (let at = start + 1; at <= last; at++) if (!isContinuation(bytes[at] as number)) return -1;
+  const second = bytes[start + 1] as number;
+  const isOverlong = (lead === 0xe0 && second < 0xa0) || (lead === 0xf0 && second < 0x90);
+  const isNoCharacter = (lead === 0xed && second > 0x9f) || (lead === 0xf4 && second > 0x8f);
+  return isOverlong || isNoCharacter ? -1 : last;
+}
+
+export function isContinuation(byte: number): boolean {
+  return (byte & 0xc0) === 0x80;
+}
+
+/** The caller has checked that the text fits. */
+export function bytesStandAt(bytes: Uint8Array, start: number, text: string): boolean {
+  for (let index = 0; index < text.length; index++) {
+    if (bytes[start + index] !== text.charCodeAt(index)) return false;
+  }
+  return true;
+}
+
+export function bytesEqual(bytes: Uint8Array, start: number, end: number, text: string): boolean {
+  return end - start === text.length && bytesStandAt(bytes, start, text);
+}
+
+export function textEquals(bytes: Uint8Array, at: number, text: string): boolean {
+  return bytesEqual(bytes, textStart(bytes, at), textEnd(bytes, at), text);
+}
+
+export function textOrder(bytes: Uint8Array, at: number, text: string): number {
+  const start = textStart(bytes, at);
+  const length = textEnd(bytes, at) - start;
+  for (let index = 0; index < length && index < text.length; index++) {
+    const difference = (bytes[start + index] as number) - text.charCodeAt(index);
+    if (difference !== 0) return difference;
+  }
+  return length - text.length;
+}
+
+export function textsEqual(bytes: Uint8Array, first: number, second: number): boolean {
+  const start = textStart(bytes, first);
+  const end = textEnd(bytes, first);
+  const shift = textStart(bytes, second) - start;
+  if (textEnd(bytes, second) !== end + shift) return false;
+  for (let at = start; at < end; at++) if (bytes[at] !== bytes[at + shift]) return false;
+  return true;
+}
+
+/** Byte texts, found by a hash that needs no string. */
+export class ByteTextSet {
+  readonly byHash = new Map<number, string[]>();
+  constructor(texts: readonly string[]) {
+    for (const text of texts) {
+      let hash = 0;
+      for (let index = 0; index < text.length; index++)
+        hash = mixByte(hash, text.charCodeAt(index));
+      const alike = this.byHash.get(hash);
+      if (alike === undefined) this.byHash.set(hash, [text]);
+      else alike.push(text);
+    }
+  }
+}
+
+export function textIsIn(bytes: Uint8Array, at: number, set: ByteTextSet): boolean {
+  const start = textStart(bytes, at);
+  const end = textEnd(bytes, at);
+  let hash = 0;
+  for (let index = start; index < end; index++) hash = mixByte(hash, bytes[index] as number);
+  const texts = set.byHash.get(hash);
+  if (texts === undefined) return false;
+  for (const text of texts) if (bytesEqual(bytes, start, end, text)) return true;
+  return false;
+}
+
+/** Stays within 30 bits, which every engine holds without allocating. */
+export function mixByte(hash: number, byte: number): number {
+  return Math.imul(hash ^ byte ^ 0x2545f491, 0x01000193) & 0x3fffffff;
+}

@@ -1,0 +1,206 @@
+/** Decodes one value, for whatever generated code has no shortcut for. */
+import { decodeUtf8, unsignedBigEndian } from './bytes.js';
+import { decimalToNumber } from './decimals.js';
+import { toHost } from './host-values.js';
+import { isNull } from './logic.js';
+import { isWhole, numberOf } from './numbers.js';
+import {
+  Binary,
+  Failure,
+  MALFORMED_MESSAGE,
+  type Numeric,
+  Opaque,
+  type Outcome,
+  Timestamp,
+  type Value,
+} from './values.js';
+import {
+  ABSENT,
+  isTextCode,
+  MALFORMED,
+  NULL_CODE,
+  positionAt,
+  sizeAt,
+  sizeWidth,
+  skipData,
+  skipValue,
+  undescribed,
+} from './wire-format.js';
+import { loadData } from './wire-numbers.js';
+import { isUtf8 } from './wire-text.js';
+
+/** A map's key, or the value of a list's index. */
+export type Step = string | { readonly index: Value };
+
+/** An array's items have no format code of their own, so a position is not enough to name one. */
+type Cell = readonly [code: number, data: number];
+
+export function valueAt(bytes: Uint8Array, at: number): Value {
+  if (at < 0) return at === ABSENT ? null : MALFORMED_MESSAGE;
+  return decodeData(bytes, bytes[at] as number, at + 1);
+}
+
+/** EXISTS. A null is a map's entry, but not a field that was sent. */
+export function existsAt(bytes: Uint8Array, at: number, nullCounts: boolean): Outcome {
+  if (at === MALFORMED) return MALFORMED_MESSAGE;
+  return at >= 0 && (nullCounts || bytes[at] !== NULL_CODE);
+}
+
+/** IS NULL, which need not decode a number to see that it is one. */
+export function isNullAt(bytes: Uint8Array, at: number): Outcome {
+  const code = at < 0 ? NULL_CODE : (bytes[at] as number);
+  return code >= 0x80 && code < 0xa0 ? false : isNull(valueAt(bytes, at));
+}
+
+/** The value that the steps lead to from a position. Undefined if they lead nowhere. */
+export function valueInside(
+  bytes: Uint8Array,
+  at: number,
+  steps: readonly Step[],
+): Value | undefined {
+  let cell: Cell | number = at < 0 ? at : cellAt(bytes, at);
+  let failure: Failure | undefined;
+  for (const step of steps) {
+    if (
+      typeof step !== 'string' &&
+      step.index instanceof Failure &&
+      failure !== MALFORMED_MESSAGE
+    ) {
+      failure = step.index;
+    }
+    if (typeof cell === 'number') continue;
+    cell =
+      typeof step === 'string' ? entryCell(bytes, cell, step) : itemCell(bytes, cell, step.index);
+  }
+  if (typeof cell !== 'number') return decodeData(bytes, ...cell);
+  return cell === MALFORMED ? MALFORMED_MESSAGE : failure;
+}
+
+function decodeData(bytes: Uint8Array, code: number, data: number): Value {
+  if (code >= 0xc0 || code === 0x45) return decodeCollection(bytes, code, data);
+  if (code >= 0xa0) {
+    const start = data + sizeWidth(code);
+    const end = start + sizeAt(bytes, data, code);
+    if (!isTextCode(code)) return new Binary(bytes.subarray(start, end));
+    return isUtf8(bytes, start, end) ? decodeUtf8(bytes, start, end) : MALFORMED_MESSAGE;
+  }
+  switch (code) {
+    case NULL_CODE:
+      return null;
+    case 0x41:
+    case 0x42:
+      return code === 0x41;
+    case 0x56:
+      return (bytes[data] as number) > 1 ? MALFORMED_MESSAGE : bytes[data] === 1;
+    case 0x73:
+      return decodeChar(loadData(bytes, 0x70, data)[0] as number);
+    case 0x74:
+    case 0x84:
+    case 0x94:
+      return decimalToNumber(bytes.subarray(data, skipData(bytes, code, data, bytes.length)));
+    case 0x80:
+    case 0x81:
+      return decodeLong(bytes, code, data);
+    case 0x83:
+      return new Timestamp(decodeLong(bytes, 0x81, data));
+    case 0x98:
+      return new Binary(bytes.subarray(data, data + 16), true);
+    default:
+      return loadData(bytes, code, data)[0] as number;
+  }
+}
+
+function decodeChar(codePoint: number): Value {
+  const isCharacter = codePoint <= 0x10ffff && (codePoint & 0x1ff800) !== 0xd800;
+  return isCharacter ? String.fromCodePoint(codePoint) : MALFORMED_MESSAGE;
+}
+
+function decodeLong(bytes: Uint8Array, code: number, data: number): Numeric {
+  const safe = loadData(bytes, code, data)[0] as number;
+  if (!Number.isNaN(safe)) return safe;
+  const unsigned = unsignedBigEndian(bytes.subarray(data, data + 8));
+  return code === 0x80 ? unsigned : BigInt.asIntN(64, unsigned);
+}
+
+function decodeCollection(bytes: Uint8Array, code: number, data: number): Value {
+  const size = countOf(bytes, [code, data]);
+  if (size < 0) return MALFORMED_MESSAGE;
+  const kind = isMapCode(code) ? 'map' : code >= 0xe0 ? 'array' : 'list';
+  return new Opaque(kind, size, () =>
+    contentsOf(bytes, [code, data], { left: bytes.length + 0xffff }),
+  );
+}
+
+/** The whole of a value, for a vendor function. An array of nulls can count billions in ten bytes, hence the budget. */
+function contentsOf(bytes: Uint8Array, cell: Cell, budget: { left: number }): unknown {
+  const value = decodeData(bytes, ...cell);
+  if (value instanceof Failure || budget.left-- < 0)
+    throw new RangeError('The value cannot be decoded.');
+  if (!(value instanceof Opaque)) return toHost(value);
+  const items = Array.from(cellsOf(bytes, cell), (item) => {
+    if (typeof item === 'number') throw new RangeError('The value is malformed.');
+    return contentsOf(bytes, item, budget);
+  });
+  if (value.kind !== 'map') return items;
+  const entries = items.flatMap((key, index) =>
+    index % 2 === 0 ? [[String(key), items[index + 1]]] : [],
+  );
+  return Object.fromEntries(entries.reverse() as [string, unknown][]);
+}
+
+function isMapCode(code: number): boolean {
+  return (code & 0xef) === 0xc1;
+}
+
+function cellAt(bytes: Uint8Array, at: number): Cell {
+  return [bytes[at] as number, at + 1];
+}
+
+/** How many items a list or array has, or keys and values a map; or MALFORMED. */
+function countOf(bytes: Uint8Array, [code, data]: Cell): number {
+  if (code === 0x45) return 0;
+  const width = sizeWidth(code);
+  const count = sizeAt(bytes, data, code) < width ? MALFORMED : sizeAt(bytes, data + width, code);
+  return isMapCode(code) && count % 2 !== 0 ? MALFORMED : count;
+}
+
+/** Ends with MALFORMED if the collection does. */
+function* cellsOf(bytes: Uint8Array, collection: Cell, from = 0): Generator<Cell | number> {
+  const [code, data] = collection;
+  const count = countOf(bytes, collection);
+  if (count < 0) yield MALFORMED;
+  if (count <= from) return;
+  const end = skipData(bytes, code, data, bytes.length);
+  const isArray = code >= 0xe0;
+  let at = data + 2 * sizeWidth(code);
+  if (isArray) at = undescribed(bytes, at, end);
+  const itemCode = isArray && at >= 0 ? (bytes[at++] as number) : 0;
+  // Items without data all lie at one place, and there may be billions.
+  const first = isArray && skipData(bytes, itemCode, at, end) === at ? from : 0;
+  for (let index = first; index < count && at >= 0; index++) {
+    const start = at;
+    at = isArray ? skipData(bytes, itemCode, at, end) : skipValue(bytes, at, end);
+    if (at >= 0 && index >= from)
+      yield isArray ? [itemCode, start] : cellAt(bytes, positionAt(bytes, start, end));
+  }
+  if (at !== end) yield MALFORMED;
+}
+
+function entryCell(bytes: Uint8Array, map: Cell, key: string): Cell | number {
+  if (!isMapCode(map[0])) return ABSENT;
+  let [isKey, isWanted] = [true, false];
+  for (const cell of cellsOf(bytes, map)) {
+    if (isWanted || typeof cell === 'number') return cell;
+    isWanted = isKey && isTextCode(cell[0]) && decodeData(bytes, ...cell) === key;
+    isKey = !isKey;
+  }
+  return ABSENT;
+}
+
+function itemCell(bytes: Uint8Array, list: Cell, index: Value): Cell | number {
+  const position = numberOf(index);
+  const isList = list[0] >= 0xc0 && !isMapCode(list[0]);
+  if (!isList || position === undefined || !isWhole(position) || position < 0) return ABSENT;
+  const [cell = ABSENT] = cellsOf(bytes, list, Number(position));
+  return cell;
+}
