@@ -2,7 +2,9 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-const SOURCE = ['runtime', 'compiler', 'cli', 'bench'].map((folder) => `${folder}/**/*.ts`);
+const SOURCE = ['runtime', 'compiler', 'broker', 'cli', 'bench'].map(
+  (folder) => `${folder}/**/*.ts`,
+);
 
 const banned = (regex, message) => ({ regex, message });
 const upward = banned('/(broker|cli|test)/', 'The compiler imports only generated/ and runtime/.');
@@ -34,6 +36,11 @@ export default defineConfig(
     },
   },
   importRule(['runtime/**'], banned('^(?!\\./)', 'The runtime imports nothing from outside.')),
+  importRule(
+    ['broker/**'],
+    banned('/(cli|test)/', 'The broker imports only compiler/ and runtime/.'),
+    antlr,
+  ),
   importRule(['compiler/**'], upward, antlr, heavy),
   importRule(['compiler/parse/**'], upward, heavy),
   importRule(['compiler/{module,bench,manifest}/**'], upward, antlr),

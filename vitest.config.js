@@ -5,7 +5,12 @@ const source = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 // `--mode external` runs the tests that need more than Node: a registry, a broker or another client.
 export default defineConfig(({ mode }) => ({
-  resolve: { alias: [{ find: /^filtc$/, replacement: source('compiler/index.ts') }] },
+  resolve: {
+    alias: [
+      { find: /^filtc$/, replacement: source('compiler/index.ts') },
+      { find: /^filtc\/broker$/, replacement: source('broker/index.ts') },
+    ],
+  },
   test: {
     include: [mode === 'external' ? 'test/external/*.test.ts' : 'test/!(external)/*.test.ts'],
     testTimeout: 60_000,

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, exec, filtc, node, ROOT, scratch } from '../support/scratch.js';
+import { CLI, exec, filtc, node, ROOT, scratch, typeErrors } from '../support/scratch.js';
 
 const PAGES = [
   'README.md',
@@ -29,6 +29,18 @@ test.each(blocks('js'))('script $index of $page prints what its comments say', (
     stdout: promised,
     stderr: '',
   });
+});
+
+test('the TypeScript examples pass the type checker', () => {
+  const files = Object.fromEntries(
+    blocks('ts').map(({ text }, index) => [`example${index}.mts`, text]),
+  );
+  const cwd = scratch(files);
+  mkdirSync(join(cwd, 'node_modules'));
+  for (const name of ['rhea', '@types'])
+    symlinkSync(join(ROOT, 'node_modules', name), join(cwd, 'node_modules', name));
+  symlinkSync(ROOT, join(cwd, 'node_modules/filtc'));
+  expect(typeErrors(cwd, Object.keys(files), ['--skipLibCheck', '--types', 'node'])).toBe('');
 });
 
 test.each(blocks('console'))('command $index of $page prints what is shown', ({ text }) => {

@@ -1,0 +1,37 @@
+import { analyse, canonicalText } from '../../compiler/analyse.js';
+import { FilterError } from '../../compiler/diagnostics/diagnostic.js';
+import { scopeOf } from '../../compiler/options.js';
+import { descriptorOf, entriesOf, type FilterSet, readFilter } from './read-filter-set.js';
+
+/** What `confirmFilters` needs of a rhea receiver. */
+export interface AttachedReceiver {
+  readonly source?: { readonly filter?: FilterSet } | null;
+}
+
+/**
+ * Throws unless the broker's reply to an attach holds every filter that was sent. A broker may drop a
+ * filter that it does not understand, attach anyway, and deliver everything.
+ */
+export function confirmFilters(receiver: AttachedReceiver, sent: FilterSet): void {
+  const echoed = new Map(entriesOf(receiver.source?.filter));
+  const dropped = entriesOf(sent).filter(
+    ([key, value]) => !echoed.has(key) || meaningOf(value) !== meaningOf(echoed.get(key)),
+  );
+  if (dropped.length === 0) return;
+  const keys = dropped.map(([key]) => JSON.stringify(key)).join(', ');
+  throw new Error(
+    `The broker does not enforce the filter ${keys}: its reply to the attach leaves it out or changes it.`,
+  );
+}
+
+/** Equal for two encodings of one filter. Of a type that we do not know, only the presence is checked. */
+function meaningOf(value: unknown): string {
+  try {
+    return canonicalText(analyse(readFilter(value, [], {}), scopeOf({})));
+  } catch (error) {
+    if (!(error instanceof FilterError)) throw error;
+    return error.code === 'unsupported-filter' || descriptorOf(value) === undefined
+      ? 'foreign'
+      : error.message;
+  }
+}

@@ -1,0 +1,110 @@
+import rhea from 'rhea';
+import { analyse } from '../../compiler/analyse.js';
+import { type CompileOptions, scopeOf } from '../../compiler/options.js';
+import type { FilterDefinition } from '../../compiler/structured/definition.js';
+import { encodings, type Typed, wrapValue } from './amqp-values.js';
+import { FILTER_TYPES, type FilterType, isGroup } from './descriptors.js';
+import type { FilterSet } from './read-filter-set.js';
+
+type Wrap = (value: never) => Typed;
+
+const { types } = rhea;
+
+/** Fields whose AMQP type is not the one that their JavaScript value suggests. */
+const FIELD_TYPES = new Map<string, Wrap>([
+  ['priority', types.wrap_ubyte],
+  ['ttl', types.wrap_uint],
+  ['delivery_count', types.wrap_uint],
+  ['content_type', types.wrap_symbol],
+  ['content_encoding', types.wrap_symbol],
+  ['group_sequence', types.wrap_uint],
+  ['message_id', wrapId],
+  ['correlation_id', wrapId],
+]);
+
+/**
+ * The `filter` of a rhea receiver's source. Text goes out in canonical form, with upper-case keywords
+ * and its parameters written out. Throws a FilterError if the filter is wrong.
+ */
+export function toFilterSet(
+  filter: FilterDefinition,
+  options: Pick<CompileOptions, 'dialect' | 'params'> = {},
+): FilterSet {
+  const { plain } = analyse({ all: [filter] }, scopeOf(options));
+  const set: Record<string, Typed> = {};
+  for (const [kind, body] of withTextsJoined(conjunctsOf(plain))) {
+    const { symbol, key = symbol } = typeOf(kind);
+    let name = key;
+    for (let count = 2; Object.hasOwn(set, name); count++) name = `${key}-${count}`;
+    set[name] = describe([kind, body]);
+  }
+  return set;
+}
+
+type Part = readonly [kind: string, body: unknown];
+
+function partOf(plain: unknown): Part {
+  return typeof plain === 'boolean'
+    ? [String(plain), plain]
+    : (Object.entries(plain as object)[0] as Part);
+}
+
+/** A set is an AND already, and few brokers know groups. */
+function conjunctsOf(plain: unknown): Part[] {
+  const [kind, body] = partOf(plain);
+  return kind === 'all' ? (body as unknown[]).flatMap(conjunctsOf) : [[kind, body]];
+}
+
+/** Brokers look for one SQL filter and one selector. */
+function withTextsJoined(parts: readonly Part[]): Part[] {
+  const joined = ['sql', 'jms'].flatMap((kind): Part[] => {
+    const texts = parts.filter(([each]) => each === kind).map(([, text]) => text as string);
+    return texts.length === 0
+      ? []
+      : [[kind, texts.length === 1 ? texts[0] : `(${texts.join(') AND (')})`]];
+  });
+  return [...joined, ...parts.filter(([kind]) => kind !== 'sql' && kind !== 'jms')];
+}
+
+function typeOf(kind: string): FilterType {
+  const type = FILTER_TYPES.get(kind);
+  if (type === undefined)
+    throw new TypeError(`A filter of the kind "${kind}" has no form in a filter set.`);
+  return type;
+}
+
+function describe([kind, body]: Part): Typed {
+  return types.wrap_described(wrapBody(kind, body), typeOf(kind).code) as Typed;
+}
+
+function wrapBody(kind: string, body: unknown): Typed {
+  if (isGroup(kind))
+    return types.wrap_list((body as unknown[]).map((member) => describe(partOf(member))));
+  if (typeof body !== 'object') return wrapValue(body);
+  const isFixed = kind === 'header' || kind === 'properties';
+  const hasTextKeys = kind === 'applicationProperties' || kind === 'headers';
+  const entries = Object.entries<unknown>(body as Record<string, unknown>).flatMap(
+    ([name, value]) => [
+      hasTextKeys
+        ? types.wrap_string(name)
+        : types.wrap_symbol(isFixed ? name.replaceAll('_', '-') : name),
+      ((isFixed && fitsField(name, value) && FIELD_TYPES.get(name)) || wrapValue)(value as never),
+    ],
+  );
+  return encodings.Map32(entries);
+}
+
+/** Whether the field's own type can hold the reference. One that it cannot hold matches nothing anyway. */
+function fitsField(name: string, value: unknown): boolean {
+  if (typeof value !== 'number') return value !== null && typeof value !== 'bigint';
+  const largest =
+    name === 'priority' ? 0xff : name.endsWith('_id') ? Number.MAX_SAFE_INTEGER : 0xffffffff;
+  return Number.isInteger(value) && value >= 0 && value <= largest;
+}
+
+function wrapId(id: unknown): Typed {
+  if (typeof id === 'number') return types.wrap_ulong(id);
+  return id instanceof Uint8Array && id.length === 16
+    ? types.wrap_uuid(Buffer.from(id))
+    : wrapValue(id);
+}
