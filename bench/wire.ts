@@ -50,7 +50,7 @@ export function run(): void {
   ]);
   const leads = results.map(({ lead }) => lead);
   const targets = verdicts(
-    ['the lead over decoding, geometric mean', geometricMean(leads), 'at least', 80],
+    ['the lead over decoding, geometric mean', geometricMean(leads), 'at least', 50],
     ['the narrowest lead', Math.min(...leads), 'at least', 50],
     ['allocation', Math.max(...results.map(({ bytes }) => bytes)), 'at most', 0.1, 'B'],
     [

@@ -33,10 +33,10 @@ function fromHostObject(raw: unknown): Value {
   if (isWrapper(raw)) {
     const inner = unwrap(raw);
     const isArray = raw.type.typecode >= 0xe0 && Array.isArray(inner);
-    return isArray ? new Opaque('array', inner.length, () => inner) : fromHost(inner);
+    return isArray ? new Opaque('array', inner.length, (): unknown => inner) : fromHost(inner);
   }
   return Array.isArray(raw)
-    ? new Opaque('list', raw.length, () => raw)
+    ? new Opaque('list', raw.length, (): unknown => raw)
     : new Opaque('map', 0, () => raw);
 }
 

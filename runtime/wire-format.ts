@@ -14,7 +14,7 @@ const FOUR_BYTE_SIZE = -2;
 const NO_SUCH_CODE = -3;
 
 /** For each format code, the width of its data or how that is given. */
-const WIDTHS = /* @__PURE__ */ tabulateWidths();
+export const DATA_WIDTHS = /* @__PURE__ */ tabulateWidths();
 
 function tabulateWidths(): Int8Array {
   const widths = new Int8Array(256).fill(NO_SUCH_CODE);
@@ -52,7 +52,7 @@ export function isTextCode(code: number): boolean {
 
 /** Where the data that starts at `data` ends, or MALFORMED if that is past `end`. */
 export function skipData(bytes: Uint8Array, code: number, data: number, end: number): number {
-  const width = WIDTHS[code] as number;
+  const width = DATA_WIDTHS[code] as number;
   let next: number;
   if (width >= 0) next = data + width;
   else if (width === ONE_BYTE_SIZE && data < end) next = data + 1 + (bytes[data] as number);
@@ -93,4 +93,34 @@ export function undescribed(bytes: Uint8Array, start: number, end: number): numb
 /** The position of the value that starts at `start`, checked. */
 export function positionAt(bytes: Uint8Array, start: number, end: number): number {
   return skipValue(bytes, start, end) < 0 ? MALFORMED : undescribed(bytes, start, end);
+}
+
+// The next four are the hottest code of all, so each has its usual case in place, before any call.
+
+/** `skipValue`, for what is usually a short string or symbol. */
+export function skipKey(bytes: Uint8Array, start: number, end: number): number {
+  const isShort = start + 2 < end && ((bytes[start] as number) & 0xfd) === 0xa1;
+  return isShort ? start + 2 + (bytes[start + 1] as number) : skipValue(bytes, start, end);
+}
+
+/** `skipValue`, for what usually has a fixed width or a size of one byte. */
+export function skipEntryValue(bytes: Uint8Array, start: number, end: number): number {
+  if (start >= 0 && start + 1 < end) {
+    const width = DATA_WIDTHS[bytes[start] as number] as number;
+    const next = width >= 0 ? start + 1 + width : start + 2 + (bytes[start + 1] as number);
+    if (width >= ONE_BYTE_SIZE && next <= end) return next;
+  }
+  return skipValue(bytes, start, end);
+}
+
+/** Where the bytes of the checked key from `start` to `end` begin. Past `end` if it is no text. */
+export function keyStart(bytes: Uint8Array, start: number, end: number): number {
+  if (((bytes[start] as number) & 0xfd) === 0xa1) return start + 2;
+  const at = undescribed(bytes, start, end);
+  return isTextCode(bytes[at] as number) ? at + 1 + sizeWidth(bytes[at] as number) : end + 1;
+}
+
+/** The position of a value that has been checked already. */
+export function checkedPosition(bytes: Uint8Array, start: number, end: number): number {
+  return bytes[start] === 0 ? undescribed(bytes, start, end) : start;
 }

@@ -1,117 +1,103 @@
 /** Searches an encoded map for one key after another, in a single walk. */
 import {
   ABSENT,
-  DESCRIBED,
-  isTextCode,
+  checkedPosition,
+  keyStart,
   MALFORMED,
   NULL_CODE,
   sizeAt,
   sizeWidth,
-  skipData,
-  skipValue,
-  undescribed,
+  skipEntryValue,
+  skipKey,
 } from './wire-format.js';
-import { bytesEqual, textEnd, textStart } from './wire-text.js';
+import { bytesStandAt } from './wire-text.js';
 
-const KEY_BUCKETS = 256;
+/** Beyond so many passed entries, looking through them again costs more than hashing them. */
+const FEW_ENTRIES = 128;
 
-/** The entries of one map that have been passed so far, chained by their keys' fingerprints. */
 export class MapWalk {
+  isOpen = false;
   /** The offset of the next key, or what a search gives once there is none. */
   next = 0;
   end = 0;
   unread = 0;
-  count = 0;
-  /** One bit for each fingerprint's low five bits, which spares most searches the chains. */
-  seen = 0;
-  /** Four numbers an entry: fingerprint, key, value, and the previous entry in its bucket. */
-  readonly entries: number[] = [];
-  /** Never cleared: a head counts only if the entry that it names is of this walk and this bucket. */
-  readonly heads = new Int32Array(KEY_BUCKETS);
-}
-
-/** The position of the value of the first entry with this key, which is given as bytes. */
-export function searchMap(
-  walk: MapWalk,
-  bytes: Uint8Array,
-  key: string,
-  fingerprint: number,
-): number {
-  if (walk.seen & (1 << fingerprint)) {
-    const passed = findPassed(walk, bytes, key, fingerprint);
-    if (passed >= 0) return passed;
-  }
-  const { end } = walk;
-  while (walk.next >= 0) {
-    if (walk.unread-- === 0) return (walk.next = walk.next === end ? ABSENT : MALFORMED);
-    const start = walk.next;
-    const valueStart = skipValue(bytes, start, end);
-    walk.next = skipValue(bytes, valueStart, end);
-    if (walk.next < 0) break;
-    const at = bytes[start] === DESCRIBED ? undescribed(bytes, start, end) : start;
-    if (!isTextCode(bytes[at] as number)) continue;
-    const value =
-      bytes[valueStart] === DESCRIBED ? undescribed(bytes, valueStart, end) : valueStart;
-    const keyStart = textStart(bytes, at);
-    const print = keyFingerprint(bytes, keyStart, valueStart);
-    remember(walk, print, at, value);
-    if (print === fingerprint && bytesEqual(bytes, keyStart, valueStart, key)) return value;
-  }
-  return walk.next;
-}
-
-/** A hash of a key that looks at three bytes only. */
-export function keyFingerprint(bytes: Uint8Array, start: number, end: number): number {
-  if (start === end) return 0;
-  const middle = bytes[(start + end) >>> 1] as number;
-  const hash =
-    (end - start) * 7 + (bytes[start] as number) * 131 + middle * 31 + (bytes[end - 1] as number);
-  return hash & 0xffffff;
+  /**
+   * What has been passed. A walk that is generated for its keys keeps their values here, and has a bit
+   * for each in `found`. `searchMap` keeps the start and end of every key, and their count in `found`.
+   */
+  readonly positions: number[] = [];
+  found = 0;
+  /** For `searchMap`: the ends of the first `hashed` keys, by their byte text. */
+  byText: Map<string, number> | undefined;
+  hashed = 0;
 }
 
 /** `map` is a position, which may be ABSENT or MALFORMED. */
 export function openMap(walk: MapWalk, bytes: Uint8Array, map: number): void {
-  walk.count = walk.seen = 0;
+  walk.isOpen = true;
+  walk.found = walk.hashed = walk.unread = 0;
   const code = map < 0 ? NULL_CODE : (bytes[map] as number);
   if ((code & 0xef) !== 0xc1) {
     walk.next = code === NULL_CODE && map !== MALFORMED ? ABSENT : MALFORMED;
     return;
   }
-  const first = map + 1 + 2 * sizeWidth(code);
-  walk.end = skipData(bytes, code, map + 1, bytes.length);
-  const count = first <= walk.end ? sizeAt(bytes, map + 1 + sizeWidth(code), code) : 1;
-  walk.next = count & 1 ? MALFORMED : first;
-  walk.unread = count >>> 1;
+  const width = sizeWidth(code);
+  const size = sizeAt(bytes, map + 1, code);
+  const count = size < width ? 1 : sizeAt(bytes, map + 1 + width, code);
+  walk.end = map + 1 + width + size;
+  walk.next = count & 1 ? MALFORMED : map + 1 + 2 * width;
+  walk.unread = count & 1 ? 0 : Math.min(count >>> 1, size);
 }
 
-function remember(walk: MapWalk, fingerprint: number, key: number, value: number): void {
-  const { entries, count } = walk;
-  const previous = headOf(walk, fingerprint);
-  entries[count] = fingerprint;
-  entries[count + 1] = key;
-  entries[count + 2] = value;
-  entries[count + 3] = previous;
-  walk.heads[fingerprint & (KEY_BUCKETS - 1)] = count;
-  walk.seen |= 1 << fingerprint;
-  walk.count = count + 4;
+/** What a search gives that has run out of entries at `next`. */
+export function endWalk(walk: MapWalk, next: number): number {
+  walk.unread = 0;
+  return (walk.next = next === walk.end || next === ABSENT ? ABSENT : MALFORMED);
 }
 
-function headOf({ heads, entries, count }: MapWalk, fingerprint: number): number {
-  const head = heads[fingerprint & (KEY_BUCKETS - 1)] as number;
-  return head < count && (((entries[head] as number) ^ fingerprint) & (KEY_BUCKETS - 1)) === 0
-    ? head
-    : ABSENT;
-}
-
-function findPassed(walk: MapWalk, bytes: Uint8Array, key: string, fingerprint: number): number {
-  const { entries } = walk;
-  let found = ABSENT;
-  // Chains run backwards, and of two equal keys the first counts.
-  for (let entry = headOf(walk, fingerprint); entry >= 0; entry = entries[entry + 3] as number) {
-    if (entries[entry] !== fingerprint) continue;
-    const at = entries[entry + 1] as number;
-    if (bytesEqual(bytes, textStart(bytes, at), textEnd(bytes, at), key))
-      found = entries[entry + 2] as number;
+/** The position of the value of the first entry with this key, which is given as byte text. */
+export function searchMap(walk: MapWalk, bytes: Uint8Array, key: string): number {
+  const { positions, end } = walk;
+  const passed = walk.found === 0 ? undefined : findPassed(walk, bytes, key);
+  if (passed !== undefined) return checkedPosition(bytes, passed, end);
+  let { next, found } = walk;
+  for (let unread = walk.unread; unread > 0; unread--) {
+    const entry = next;
+    const value = skipKey(bytes, entry, end);
+    next = skipEntryValue(bytes, value, end);
+    if (next < 0) break;
+    const start = keyStart(bytes, entry, value);
+    positions[2 * found] = start;
+    positions[2 * found++ + 1] = value;
+    if (value - start !== key.length || !bytesStandAt(bytes, start, key)) continue;
+    walk.found = found;
+    walk.next = next;
+    walk.unread = unread - 1;
+    return checkedPosition(bytes, value, end);
   }
-  return found;
+  walk.found = found;
+  return endWalk(walk, next);
+}
+
+function findPassed(walk: MapWalk, bytes: Uint8Array, key: string): number | undefined {
+  const { positions, found } = walk;
+  if (found > FEW_ENTRIES) return hashedKeys(walk, bytes).get(key);
+  for (let index = 0; index < 2 * found; index += 2) {
+    const start = positions[index] as number;
+    const end = positions[index + 1] as number;
+    if (end - start === key.length && bytesStandAt(bytes, start, key)) return end;
+  }
+  return undefined;
+}
+
+function hashedKeys(walk: MapWalk, bytes: Uint8Array): Map<string, number> {
+  if (walk.hashed === 0 || walk.byText === undefined) walk.byText = new Map();
+  for (; walk.hashed < walk.found; walk.hashed++) {
+    const start = walk.positions[2 * walk.hashed] as number;
+    const end = walk.positions[2 * walk.hashed + 1] as number;
+    let text = '';
+    for (let at = start; at < end; at++) text += String.fromCharCode(bytes[at] as number);
+    if (start <= end && !walk.byText.has(text)) walk.byText.set(text, end);
+  }
+  return walk.byText;
 }

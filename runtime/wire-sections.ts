@@ -1,10 +1,9 @@
 /**
  * Finds fields in an encoded message. It walks no further than it must, and remembers what it has
- * passed until the next message begins, so nothing is walked twice. All filters share that memory.
+ * passed until the next message begins, so no map is walked twice. All filters share that memory.
  */
 import {
   ABSENT,
-  DESCRIBED,
   int32At,
   isTextCode,
   MALFORMED,
@@ -12,6 +11,7 @@ import {
   positionAt,
   sizeAt,
   sizeWidth,
+  skipEntryValue,
   skipValue,
 } from './wire-format.js';
 import { MapWalk, openMap, searchMap } from './wire-maps.js';
@@ -34,15 +34,16 @@ const SECTION_SYMBOLS = [
   'amqp:footer:map',
 ];
 
+/** The header has five fields, and the properties follow them. */
+const HEADER_FIELDS = 5;
+
 class MessageWalk {
   /** Changes with every message, so that a caller can tell whether the walk is still its own. */
   serial = 0;
-  /** The code of the last section reached, and the offset of its value. */
-  code = 0;
-  value = 0;
-  /** One bit for each section whose map walk is under way. */
+  /** One bit for each field whose position is known, and for each section whose map is being walked. */
+  foundFields = 0;
   openMaps = 0;
-  readonly starts = new Array<number>(SECTION_SYMBOLS.length).fill(ABSENT);
+  readonly fields = new Array<number>(32).fill(ABSENT);
   readonly maps = SECTION_SYMBOLS.map(() => new MapWalk());
 }
 
@@ -50,11 +51,10 @@ const WALK = /* @__PURE__ */ new MessageWalk();
 
 /** Forgets the last message. Throws if this one is not bytes. */
 export function beginMessage(message: unknown): number {
-  if (!ArrayBuffer.isView(message) || !(message instanceof Uint8Array)) {
+  if (!ArrayBuffer.isView(message) || (message as Uint8Array).BYTES_PER_ELEMENT !== 1) {
     throw new TypeError('The wire layout reads a Uint8Array.');
   }
-  WALK.code = FIRST_SECTION - 1;
-  WALK.openMaps = 0;
+  WALK.foundFields = WALK.openMaps = 0;
   return (WALK.serial = (WALK.serial + 1) & 0x3fffffff);
 }
 
@@ -66,28 +66,46 @@ export function resumeMessage(message: unknown, serial: number): number {
 /** The position of a section's list or map. Sections come in order, so a later one ends the search. */
 function findSection(bytes: Uint8Array, wanted: number): number {
   const { length } = bytes;
-  const { starts } = WALK;
-  while (WALK.code < wanted) {
-    const at = WALK.code < FIRST_SECTION ? 0 : skipValue(bytes, WALK.value, length);
-    if (at === length) return ABSENT;
-    if (at < 0 || bytes[at] !== DESCRIBED) return MALFORMED;
-    const isShort = at + 3 <= length && bytes[at + 1] === 0x53;
-    const value = isShort ? at + 3 : skipValue(bytes, at + 1, length);
-    if (value < 0) return MALFORMED;
-    const code = isShort ? (bytes[at + 2] as number) : longSectionCode(bytes, at + 1);
-    const isInOrder = code > WALK.code || (code === WALK.code && code >= BODY_SECTIONS_FROM);
-    if (!isInOrder || code > LAST_SECTION) return MALFORMED;
-    for (let skipped = WALK.code + 1; skipped < code; skipped++)
-      starts[skipped - FIRST_SECTION] = ABSENT;
-    starts[code - FIRST_SECTION] = WALK.value = value;
-    WALK.code = code;
+  let at = 0;
+  let last = FIRST_SECTION - 1;
+  // The usual section, a short descriptor and a list or map of under 64 KiB, is stepped over in place.
+  while (at + 8 <= length && bytes[at] === 0 && bytes[at + 1] === 0x53) {
+    const section = bytes[at + 2] as number;
+    const code = bytes[at + 3] as number;
+    let next = at + 4;
+    if ((code & 0xfe) === 0xd0 && ((bytes[at + 4] as number) | (bytes[at + 5] as number)) === 0) {
+      next += 4 + (((bytes[at + 6] as number) << 8) | (bytes[at + 7] as number));
+    } else if ((code & 0xfe) === 0xc0) {
+      next += 1 + (bytes[at + 4] as number);
+    } else if (code !== 0x45) {
+      break;
+    }
+    if (section <= last || section > wanted || next > length) break;
+    if (section === wanted) return at + 3;
+    last = section;
+    at = next;
   }
-  const start = starts[wanted - FIRST_SECTION] as number;
-  return start < 0 ? start : positionAt(bytes, start, length);
+  return findSectionFrom(bytes, wanted, at, last);
 }
 
-function longSectionCode(bytes: Uint8Array, at: number): number {
+function findSectionFrom(bytes: Uint8Array, wanted: number, start: number, passed: number): number {
+  const { length } = bytes;
+  for (let at = start, last = passed; at !== length;) {
+    const value = at >= 0 && bytes[at] === 0 ? skipValue(bytes, at + 1, length) : MALFORMED;
+    if (value < 0) return MALFORMED;
+    const section = sectionCode(bytes, at + 1);
+    const isInOrder = section > last || (section === last && section >= BODY_SECTIONS_FROM);
+    if (!isInOrder || section > LAST_SECTION) return MALFORMED;
+    if (section >= wanted) return section === wanted ? positionAt(bytes, value, length) : ABSENT;
+    last = section;
+    at = skipValue(bytes, value, length);
+  }
+  return ABSENT;
+}
+
+function sectionCode(bytes: Uint8Array, at: number): number {
   const code = bytes[at] as number;
+  if (code === 0x53) return bytes[at + 1] as number;
   if (code === 0x80) return int32At(bytes, at + 1) === 0 ? int32At(bytes, at + 5) : MALFORMED;
   if (!isTextCode(code)) return MALFORMED;
   const [start, end] = [textStart(bytes, at), textEnd(bytes, at)];
@@ -100,6 +118,15 @@ function longSectionCode(bytes: Uint8Array, at: number): number {
 
 /** The position of a field of the header or the properties. */
 export function findField(bytes: Uint8Array, section: number, index: number): number {
+  const slot = section === FIRST_SECTION ? index : HEADER_FIELDS + index;
+  if ((WALK.foundFields & (1 << slot)) === 0) {
+    WALK.foundFields |= 1 << slot;
+    WALK.fields[slot] = searchList(bytes, section, index);
+  }
+  return WALK.fields[slot] as number;
+}
+
+function searchList(bytes: Uint8Array, section: number, index: number): number {
   const list = findSection(bytes, section);
   if (list < 0) return list;
   const code = bytes[list] as number;
@@ -114,22 +141,21 @@ function findItem(bytes: Uint8Array, code: number, data: number, index: number):
   let at = data + 2 * width;
   if (at > end) return MALFORMED;
   if (index >= sizeAt(bytes, data + width, code)) return ABSENT;
-  for (let skipped = 0; skipped < index && at >= 0; skipped++) at = skipValue(bytes, at, end);
+  for (let skipped = 0; skipped < index && at >= 0; skipped++) at = skipEntryValue(bytes, at, end);
   return positionAt(bytes, at, end);
 }
 
 /** The position of the value of a section's first entry with this key, which is given as bytes. */
-export function findEntry(
-  bytes: Uint8Array,
-  section: number,
-  key: string,
-  fingerprint: number,
-): number {
+export function findEntry(bytes: Uint8Array, section: number, key: string): number {
   const map = WALK.maps[section - FIRST_SECTION] as MapWalk;
   const bit = 1 << (section - FIRST_SECTION);
   if ((WALK.openMaps & bit) === 0) {
     WALK.openMaps |= bit;
-    openMap(map, bytes, findSection(bytes, section));
+    openSection(map, bytes, section);
   }
-  return searchMap(map, bytes, key, fingerprint);
+  return searchMap(map, bytes, key);
+}
+
+export function openSection(walk: MapWalk, bytes: Uint8Array, section: number): void {
+  openMap(walk, bytes, findSection(bytes, section));
 }

@@ -2,24 +2,26 @@
  * Tests on an encoded string, without decoding it. A constant comes as _byte text_: a string with one
  * character for each byte of its UTF-8. UTF-8 sorts by code point, so bytes give the right order.
  */
-import { isTextCode, sizeAt, sizeWidth } from './wire-format.js';
+import { int32At, isTextCode } from './wire-format.js';
 
 export function textStart(bytes: Uint8Array, at: number): number {
-  return at + 1 + sizeWidth(bytes[at] as number);
+  return (bytes[at] as number) < 0xb0 ? at + 2 : at + 5;
 }
 
 export function textEnd(bytes: Uint8Array, at: number): number {
-  const code = bytes[at] as number;
-  return at + 1 + sizeWidth(code) + sizeAt(bytes, at + 1, code);
+  return (bytes[at] as number) < 0xb0
+    ? at + 2 + (bytes[at + 1] as number)
+    : at + 5 + (int32At(bytes, at + 1) >>> 0);
 }
 
 /** Whether a well-formed string or symbol stands at this position. */
 export function isTextAt(bytes: Uint8Array, at: number): boolean {
-  return (
-    at >= 0 &&
-    isTextCode(bytes[at] as number) &&
-    isUtf8(bytes, textStart(bytes, at), textEnd(bytes, at))
-  );
+  if (at < 0 || !isTextCode(bytes[at] as number)) return false;
+  const start = textStart(bytes, at);
+  const end = textEnd(bytes, at);
+  let bits = 0;
+  for (let index = start; index < end; index++) bits |= bytes[index] as number;
+  return bits < 0x80 || isUtf8(bytes, start, end);
 }
 
 export function isUtf8(bytes: Uint8Array, start: number, end: number): boolean {

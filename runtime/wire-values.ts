@@ -49,7 +49,8 @@ export function existsAt(bytes: Uint8Array, at: number, nullCounts: boolean): Ou
 /** IS NULL, which need not decode a number to see that it is one. */
 export function isNullAt(bytes: Uint8Array, at: number): Outcome {
   const code = at < 0 ? NULL_CODE : (bytes[at] as number);
-  return code >= 0x80 && code < 0xa0 ? false : isNull(valueAt(bytes, at));
+  const isAlwaysValid = code > NULL_CODE && code < 0xa0 && code !== 0x56 && code !== 0x73;
+  return isAlwaysValid ? false : isNull(valueAt(bytes, at));
 }
 
 /** The value that the steps lead to from a position. Undefined if they lead nowhere. */

@@ -6,20 +6,18 @@ import { encodings, type Typed, wrapValue } from './amqp-values.js';
 import { FILTER_TYPES, type FilterType, isGroup } from './descriptors.js';
 import type { FilterSet } from './read-filter-set.js';
 
-type Wrap = (value: never) => Typed;
-
 const { types } = rhea;
 
 /** Fields whose AMQP type is not the one that their JavaScript value suggests. */
-const FIELD_TYPES = new Map<string, Wrap>([
-  ['priority', types.wrap_ubyte],
-  ['ttl', types.wrap_uint],
-  ['delivery_count', types.wrap_uint],
-  ['content_type', types.wrap_symbol],
-  ['content_encoding', types.wrap_symbol],
-  ['group_sequence', types.wrap_uint],
-  ['message_id', wrapId],
-  ['correlation_id', wrapId],
+const FIELD_TYPES = new Map<string, 'wrap_ubyte' | 'wrap_uint' | 'wrap_symbol' | 'wrap_ulong'>([
+  ['priority', 'wrap_ubyte'],
+  ['ttl', 'wrap_uint'],
+  ['delivery_count', 'wrap_uint'],
+  ['content_type', 'wrap_symbol'],
+  ['content_encoding', 'wrap_symbol'],
+  ['group_sequence', 'wrap_uint'],
+  ['message_id', 'wrap_ulong'],
+  ['correlation_id', 'wrap_ulong'],
 ]);
 
 /**
@@ -74,7 +72,7 @@ function typeOf(kind: string): FilterType {
 }
 
 function describe([kind, body]: Part): Typed {
-  return types.wrap_described(wrapBody(kind, body), typeOf(kind).code) as Typed;
+  return types.wrap_described(wrapBody(kind, body), typeOf(kind).code);
 }
 
 function wrapBody(kind: string, body: unknown): Typed {
@@ -88,23 +86,21 @@ function wrapBody(kind: string, body: unknown): Typed {
       hasTextKeys
         ? types.wrap_string(name)
         : types.wrap_symbol(isFixed ? name.replaceAll('_', '-') : name),
-      ((isFixed && fitsField(name, value) && FIELD_TYPES.get(name)) || wrapValue)(value as never),
+      isFixed ? wrapField(name, value) : wrapValue(value),
     ],
   );
   return encodings.Map32(entries);
 }
 
-/** Whether the field's own type can hold the reference. One that it cannot hold matches nothing anyway. */
-function fitsField(name: string, value: unknown): boolean {
-  if (typeof value !== 'number') return value !== null && typeof value !== 'bigint';
+/** In the field's own type, if that can hold the reference. One that it cannot hold matches nothing anyway. */
+function wrapField(name: string, value: unknown): Typed {
+  const wrap = FIELD_TYPES.get(name);
+  if (wrap === 'wrap_ulong' && value instanceof Uint8Array && value.length === 16)
+    return types.wrap_uuid(Buffer.from(value));
   const largest =
-    name === 'priority' ? 0xff : name.endsWith('_id') ? Number.MAX_SAFE_INTEGER : 0xffffffff;
-  return Number.isInteger(value) && value >= 0 && value <= largest;
-}
-
-function wrapId(id: unknown): Typed {
-  if (typeof id === 'number') return types.wrap_ulong(id);
-  return id instanceof Uint8Array && id.length === 16
-    ? types.wrap_uuid(Buffer.from(id))
-    : wrapValue(id);
+    wrap === 'wrap_ubyte' ? 0xff : wrap === 'wrap_uint' ? 0xffffffff : Number.MAX_SAFE_INTEGER;
+  const isInRange =
+    typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= largest;
+  const fits = wrap === 'wrap_symbol' ? typeof value === 'string' : isInRange;
+  return wrap !== undefined && fits ? types[wrap](value as never) : wrapValue(value);
 }

@@ -17,7 +17,7 @@ export class Emitter {
     layout: Layout,
     private readonly unit: Unit,
   ) {
-    this.layout = layout.emitter(unit);
+    this.layout = layout.emitter(unit, tree);
     this.usesClock = someNode(tree, ({ kind }) => kind === 'now');
   }
 
@@ -27,7 +27,7 @@ export class Emitter {
     const writer = this.writer();
     const { body } = writer;
     if (!someNode(this.tree, ({ kind }) => kind === 'field')) body.write(js`void message;`);
-    else if (this.layout.begin) body.write(this.layout.begin());
+    else writer.begin();
     if (this.usesClock) body.write(js`const now = ${unit.call('currentTime')};`);
     let returns: Code;
     let unreadable: Code;

@@ -48,6 +48,10 @@ export class FunctionWriter implements Writer {
     this.fields = layout.fieldsFor(this);
   }
 
+  begin(): void {
+    for (const statement of this.layout.begin?.() ?? []) this.body.write(statement);
+  }
+
   /** Returns whether the part is `wanted`. */
   returnWhether(part: Part, wanted: boolean): void {
     if (part.kind === 'not') return this.returnWhether(part.operand, !wanted);
@@ -166,7 +170,7 @@ export class FunctionWriter implements Writer {
           unit.call('callVendor', implementation, js`[${this.values(node.args)}]`),
         );
         // The function may have run a filter on another message.
-        if (this.layout.begin) this.body.write(this.layout.begin());
+        this.begin();
         return result;
       }
       default:

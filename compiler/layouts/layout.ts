@@ -11,7 +11,7 @@ export interface Layout {
   holds(place: Place): boolean;
   /** For the interpreter: prepares to read the tree's fields, and gives a way to open a message. */
   reader(tree: Condition): (message: unknown) => FieldReader;
-  emitter(unit: Unit): LayoutEmitter;
+  emitter(unit: Unit, tree: Condition): LayoutEmitter;
   /** The TypeScript type of a message with these application properties. */
   messageType(properties: Code, isOptional: boolean): Code;
 }
@@ -23,8 +23,8 @@ export interface FieldReader {
 }
 
 export interface LayoutEmitter {
-  /** The statement that starts on a message, and returns to it after foreign code has run. */
-  begin?(): Code;
+  /** The statements that start on a message, and return to it after foreign code has run. */
+  begin?(): readonly Code[];
   fieldsFor(writer: Writer): FieldEmitter;
 }
 

@@ -3,13 +3,16 @@ import * as runtime from '../../runtime/index.js';
 import type { Step } from '../../runtime/index.js';
 import { type Code, js, list } from '../emit/code.js';
 import type { Operand } from '../emit/operand.js';
+import type { Unit } from '../emit/unit.js';
 import { valueVariable } from '../emit/variables.js';
 import type { Writer } from '../emit/writer.js';
-import { type Field, fieldsIn, type Place } from '../tree/expression.js';
-import { hasKnownFields, knownFieldsOf, SECTION_CODES } from '../tree/sections.js';
+import { addTo } from '../multimap.js';
+import { type Condition, type Field, fieldsIn, type Place } from '../tree/expression.js';
+import { hasKnownFields, knownFieldsOf, type Section, SECTION_CODES } from '../tree/sections.js';
 import type { FieldEmitter, FieldReader, Layout } from './layout.js';
 import { WireOperand } from './wire-operand.js';
 import { byteText } from './wire-text.js';
+import { Walker } from './wire-walker.js';
 
 export const wire: Layout = {
   name: 'wire',
@@ -18,26 +21,41 @@ export const wire: Layout = {
     const finders = new Map(fieldsIn(tree).map(({ place }) => [place, finderOf(place)]));
     return (message) => new WireReader(finders, message as Uint8Array);
   },
-  emitter: (unit) => ({
-    begin: () => js`${unit.call('beginMessage', js`message`)};`,
-    fieldsFor: (writer) => new WireEmitter(writer),
-  }),
+  emitter(unit, tree) {
+    const walkers = walkersFor(unit, tree);
+    const resets = Array.from(walkers.values(), ({ reset }) => reset);
+    return {
+      begin: () => [js`${unit.call('beginMessage', js`message`)};`, ...resets],
+      fieldsFor: (writer) => new WireEmitter(writer, walkers),
+    };
+  },
   messageType: () => js`Uint8Array`,
 };
+
+/** Maps that get no walker of their own are searched by the runtime. */
+function walkersFor(unit: Unit, tree: Condition): Map<Section, Walker> {
+  const names = new Map<Section, string[]>();
+  for (const { place } of fieldsIn(tree)) addTo(names, place.section, place.name);
+  const walkers = new Map<Section, Walker>();
+  for (const [section, wanted] of names) {
+    const keys = [...new Set(wanted)].map(byteText);
+    if (hasKnownFields(section) || !Walker.suits(keys)) continue;
+    walkers.set(section, new Walker(unit, SECTION_CODES[section], keys));
+  }
+  return walkers;
+}
 
 /** The runtime's call that gives a place's position, without its first argument. */
 type Search =
   | readonly [helper: 'findField', section: number, index: number]
-  | readonly [helper: 'findEntry', section: number, key: string, fingerprint: number];
+  | readonly [helper: 'findEntry', section: number, key: string];
 
 function searchFor({ section, name }: Place): Search {
   if (hasKnownFields(section)) {
     const index = knownFieldsOf(section).findIndex((field) => field.name === name);
     return ['findField', SECTION_CODES[section], index];
   }
-  const key = byteText(name);
-  const bytes = Uint8Array.from(key, (character) => character.charCodeAt(0));
-  return ['findEntry', SECTION_CODES[section], key, runtime.keyFingerprint(bytes, 0, bytes.length)];
+  return ['findEntry', SECTION_CODES[section], byteText(name)];
 }
 
 export type Finder = (bytes: Uint8Array) => number;
@@ -45,7 +63,7 @@ export type Finder = (bytes: Uint8Array) => number;
 export function finderOf(place: Place): Finder {
   const search = searchFor(place);
   if (search[0] === 'findField') return (bytes) => runtime.findField(bytes, search[1], search[2]);
-  return (bytes) => runtime.findEntry(bytes, search[1], search[2], search[3]);
+  return (bytes) => runtime.findEntry(bytes, search[1], search[2]);
 }
 
 class WireReader implements FieldReader {
@@ -78,7 +96,10 @@ class WireReader implements FieldReader {
 class WireEmitter implements FieldEmitter {
   private readonly bytes: Code;
 
-  constructor(private readonly writer: Writer) {
+  constructor(
+    private readonly writer: Writer,
+    private readonly walkers: ReadonlyMap<Section, Walker>,
+  ) {
     this.bytes = writer.unit.cast(js`message`, js`Uint8Array`);
   }
 
@@ -101,6 +122,8 @@ class WireEmitter implements FieldEmitter {
   }
 
   private find({ place }: Field): Code {
+    const walker = this.walkers.get(place.section);
+    if (walker) return walker.find(this.bytes, byteText(place.name));
     const [helper, ...args] = searchFor(place);
     return this.writer.unit.call(helper, this.bytes, ...args);
   }
