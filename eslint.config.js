@@ -10,7 +10,7 @@ const banned = (regex, message) => ({ regex, message });
 const upward = banned('/(broker|cli|test)/', 'The compiler imports only generated/ and runtime/.');
 const antlr = banned('^antlr4ts|/generated/', "ANTLR's types stay inside compiler/parse.");
 const heavy = banned(
-  '^(?!\\.|antlr4ts|fastest-levenshtein)|/(module|bench|manifest)/',
+  '^(?!\\.|antlr4ts|fastest-levenshtein|lossless-json)|/(module|bench|manifest)/',
   "`import 'filtc'` must stay light, and free of Node's modules.",
 );
 

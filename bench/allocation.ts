@@ -17,3 +17,10 @@ function medianGrowth(job: Job): number {
   });
   return growths.sort((a, b) => a - b)[TRIALS >> 1] as number;
 }
+
+/** Heap and typed arrays in use, after a full collection. Needs --expose-gc. */
+export function liveBytes(): number {
+  (globalThis.gc as () => void)();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}

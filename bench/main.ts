@@ -6,6 +6,7 @@ import { choose } from '../compiler/options.js';
 const SUITES: Record<string, () => Promise<{ run(): void | Promise<void> }>> = {
   predicates: () => import('./predicates/suite.js'),
   wire: () => import('./wire.js'),
+  index: () => import('./index/suite.js'),
 };
 
 const [name] = process.argv.slice(2);

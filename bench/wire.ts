@@ -54,7 +54,7 @@ export function run(): void {
     ['the narrowest lead', Math.min(...leads), 'at least', 50],
     ['allocation', Math.max(...results.map(({ bytes }) => bytes)), 'at most', 0.1, 'B'],
     [
-      'time with a 1 MB body',
+      'time with a 1 MB body, geometric mean',
       geometricMean(results.map(({ largeBody }) => largeBody)),
       'at most',
       1.1,

@@ -1,5 +1,10 @@
 import { encodeMessage } from '../broker/links/amqp-values.js';
-import { type Profile, profile } from '../compiler/bench/profile.js';
+import {
+  type IndexProfile,
+  type Profile,
+  profile,
+  profileIndex,
+} from '../compiler/bench/profile.js';
 import { duration, table } from '../compiler/bench/table.js';
 import { formatFinding } from '../compiler/manifest/config-file.js';
 import { type Manifest, readManifest } from '../compiler/manifest/manifest.js';
@@ -30,9 +35,23 @@ export async function run(
     console.error(`[${index + 1}/${all.length}] ${name}`);
     return { name, ...profile(source, options, messages, flags.seconds) };
   });
-  if (flags.json) console.log(JSON.stringify({ messages: messages.length, filters }, null, 2));
+  console.error('all filters together');
+  const index = profileIndex(
+    manifest.filters.map(({ source }) => source),
+    options,
+    messages,
+    flags.seconds,
+  );
+  if (flags.json)
+    console.log(JSON.stringify({ messages: messages.length, filters, index }, null, 2));
   else
-    console.log(`${tableOf(filters)}\n\n${messages.length} messages; times are for one message.`);
+    console.log(
+      [
+        tableOf(filters),
+        indexTable(index),
+        `${messages.length} messages; times are for one message.`,
+      ].join('\n\n'),
+    );
   return EXIT.success;
 }
 
@@ -63,5 +82,18 @@ function tableOf(filters: readonly (Profile & { name: string })[]): string {
   return table([
     ['filter', 'true', 'false', 'unknown', 'failed', 'compile', 'generated', 'interpreted'],
     ...rows,
+  ]);
+}
+
+function indexTable(index: IndexProfile): string {
+  const times = [index.indexNanoseconds, index.loopNanoseconds].map(duration);
+  return table([
+    ['', 'index', 'loop', 'unindexed', 'candidates'],
+    [
+      'all filters',
+      ...times,
+      String(index.unindexedFilters),
+      index.candidatesPerMessage.toFixed(1),
+    ],
   ]);
 }

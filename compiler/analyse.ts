@@ -8,7 +8,6 @@ import type { Dialect } from './dialects/dialect.js';
 import { fold } from './fold/fold.js';
 import { neverMatches } from './fold/never-matches.js';
 import { DEFAULT_LIMITS, risksTheStack, tooDeep, tooLong } from './limits.js';
-import { parse } from './parse/parse.js';
 import { fromJsonText, isJsonText, toJsonText } from './structured/json-text.js';
 import { lower } from './structured/lower.js';
 import { NO_SPAN, Site } from './structured/site.js';
@@ -45,9 +44,9 @@ export function analyse(definition: unknown, scope: Scope): Analysis {
 }
 
 function checkText(text: string, scope: Scope): Checked {
-  const { dialect, limits } = scope;
+  const { dialect } = scope;
   const reporter = new Reporter(text);
-  const checked = check(parse(reporter, dialect, limits), scope, reporter);
+  const checked = check(reporter, scope);
   return { checked, dialect, checkerWarnings: reporter.warnings, text, plain: undefined };
 }
 

@@ -4,3 +4,4 @@ export { type Diagnostic, FilterError } from './diagnostics/diagnostic.js';
 export type { Explanation } from './interpret/explain.js';
 export type { CompileOptions } from './options.js';
 export type { FilterDefinition } from './structured/definition.js';
+export { FilterIndex } from './index/filter-index.js';

@@ -35,6 +35,10 @@ export function toHex(bytes: Uint8Array): string {
   return hex;
 }
 
+export function fromHex(hex: string): Uint8Array {
+  return Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+}
+
 export function unsignedBigEndian(bytes: Uint8Array): bigint {
   let integer = 0n;
   for (const byte of bytes) integer = (integer << 8n) | BigInt(byte);

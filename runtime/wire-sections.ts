@@ -40,6 +40,7 @@ const HEADER_FIELDS = 5;
 class MessageWalk {
   /** Changes with every message, so that a caller can tell whether the walk is still its own. */
   serial = 0;
+  isBytes = false;
   /** One bit for each field whose position is known, and for each section whose map is being walked. */
   foundFields = 0;
   openMaps = 0;
@@ -51,11 +52,16 @@ const WALK = /* @__PURE__ */ new MessageWalk();
 
 /** Forgets the last message. Throws if this one is not bytes. */
 export function beginMessage(message: unknown): number {
-  if (!ArrayBuffer.isView(message) || (message as Uint8Array).BYTES_PER_ELEMENT !== 1) {
-    throw new TypeError('The wire layout reads a Uint8Array.');
-  }
+  if (!forgetMessage(message)) throw new TypeError('The wire layout reads a Uint8Array.');
+  return WALK.serial;
+}
+
+/** `beginMessage`, which gives false instead of throwing. Every section is then malformed. */
+export function forgetMessage(message: unknown): boolean {
   WALK.foundFields = WALK.openMaps = 0;
-  return (WALK.serial = (WALK.serial + 1) & 0x3fffffff);
+  WALK.serial = (WALK.serial + 1) & 0x3fffffff;
+  return (WALK.isBytes =
+    ArrayBuffer.isView(message) && (message as Uint8Array).BYTES_PER_ELEMENT === 1);
 }
 
 /** Begins the message again, if another has been read since `serial`. */
@@ -65,6 +71,7 @@ export function resumeMessage(message: unknown, serial: number): number {
 
 /** The position of a section's list or map. Sections come in order, so a later one ends the search. */
 function findSection(bytes: Uint8Array, wanted: number): number {
+  if (!WALK.isBytes) return MALFORMED;
   const { length } = bytes;
   let at = 0;
   let last = FIRST_SECTION - 1;

@@ -162,7 +162,9 @@ function countOf(bytes: Uint8Array, [code, data]: Cell): number {
   if (code === 0x45) return 0;
   const width = sizeWidth(code);
   const count = sizeAt(bytes, data, code) < width ? MALFORMED : sizeAt(bytes, data + width, code);
-  return isMapCode(code) && count % 2 !== 0 ? MALFORMED : count;
+  // Each item of a list or map takes a byte at least.
+  const overruns = code < 0xe0 && count > sizeAt(bytes, data, code) - width;
+  return overruns || (isMapCode(code) && count % 2 !== 0) ? MALFORMED : count;
 }
 
 /** Ends with MALFORMED if the collection does. */

@@ -1,7 +1,8 @@
+import rhea from 'rhea';
 import { analyse, canonicalText } from '../../compiler/analyse.js';
 import { FilterError } from '../../compiler/diagnostics/diagnostic.js';
 import { scopeOf } from '../../compiler/options.js';
-import { descriptorOf, entriesOf, type FilterSet, readFilter } from './read-filter-set.js';
+import { entriesOf, type FilterSet, readFilter } from './read-filter-set.js';
 
 /** What `confirmFilters` needs of a rhea receiver. */
 export interface AttachedReceiver {
@@ -24,14 +25,25 @@ export function confirmFilters(receiver: AttachedReceiver, sent: FilterSet): voi
   );
 }
 
-/** Equal for two encodings of one filter. Of a type that we do not know, only the presence is checked. */
+/** Equal for two encodings of one filter. Of a type that we do not know, only the descriptor is compared. */
 function meaningOf(value: unknown): string {
   try {
-    return canonicalText(analyse(readFilter(value, [], {}), scopeOf({})));
+    return canonicalText(analyse(readFilter(asReceived(value), [], { local: false }), scopeOf({})));
   } catch (error) {
     if (!(error instanceof FilterError)) throw error;
-    return error.code === 'unsupported-filter' || descriptorOf(value) === undefined
-      ? 'foreign'
-      : error.message;
+    return error.message;
   }
+}
+
+interface Codecs {
+  Writer: new () => { write(value: unknown): void; toBuffer(): Buffer };
+  Reader: new (bytes: Buffer) => { read(): unknown };
+}
+
+/** Decoding rounds some integers, so what was sent must go through it too. */
+function asReceived(value: unknown): unknown {
+  const { Reader, Writer } = rhea.types as unknown as Codecs;
+  const writer = new Writer();
+  writer.write(rhea.types.wrap(value));
+  return new Reader(writer.toBuffer()).read();
 }

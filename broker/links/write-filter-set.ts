@@ -1,5 +1,5 @@
 import rhea from 'rhea';
-import { analyse } from '../../compiler/analyse.js';
+import { analyse, canonicalText } from '../../compiler/analyse.js';
 import { type CompileOptions, scopeOf } from '../../compiler/options.js';
 import type { FilterDefinition } from '../../compiler/structured/definition.js';
 import { encodings, type Typed, wrapValue } from './amqp-values.js';
@@ -28,7 +28,8 @@ export function toFilterSet(
   filter: FilterDefinition,
   options: Pick<CompileOptions, 'dialect' | 'params'> = {},
 ): FilterSet {
-  const { plain } = analyse({ all: [filter] }, scopeOf(options));
+  const analysis = analyse(filter, scopeOf(options));
+  const plain = analysis.plain ?? { [analysis.dialect.structuredKey]: canonicalText(analysis) };
   const set: Record<string, Typed> = {};
   for (const [kind, body] of withTextsJoined(conjunctsOf(plain))) {
     const { symbol, key = symbol } = typeOf(kind);

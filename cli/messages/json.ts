@@ -1,4 +1,5 @@
 import { parse as parseLosslessly } from 'lossless-json';
+import { exactNumber } from '../../compiler/structured/json-text.js';
 
 const LONG_INTEGER = /[:,[]\s*-?\d{16}|^\s*-?\d{16}/;
 
@@ -7,16 +8,11 @@ export function parseJson(text: string): unknown {
   const quick: unknown = JSON.parse(text);
   if (LONG_INTEGER.test(text)) {
     return parseLosslessly(text, reviveBuffer, {
-      parseNumber,
+      parseNumber: exactNumber,
       onDuplicateKey: ({ newValue }) => newValue,
     });
   }
   return text.includes('"Buffer"') ? JSON.parse(text, reviveBuffer) : quick;
-}
-
-function parseNumber(text: string): number | bigint {
-  const number = Number(text);
-  return /^-?\d{16,20}$/.test(text) && !Number.isSafeInteger(number) ? BigInt(text) : number;
 }
 
 function reviveBuffer(_key: string, value: unknown): unknown {

@@ -2,6 +2,7 @@
 import { analyse } from '../analyse.js';
 import { compile } from '../compile.js';
 import { generate } from '../emit/jit.js';
+import { FilterIndex } from '../index/filter-index.js';
 import { type CompileOptions, scopeOf } from '../options.js';
 import type { FilterDefinition } from '../structured/definition.js';
 import { countMatches, race } from './race.js';
@@ -49,5 +50,47 @@ function sharesOf(
     false: share((outcome) => outcome === false),
     unknown: share((outcome) => outcome === null),
     failed: share((outcome) => outcome !== null && typeof outcome === 'object'),
+  };
+}
+
+export interface IndexProfile {
+  readonly indexNanoseconds: number;
+  readonly loopNanoseconds: number;
+  readonly unindexedFilters: number;
+  readonly candidatesPerMessage: number;
+}
+
+/** All the filters at once: through an index, and one after another. */
+export function profileIndex(
+  sources: readonly FilterDefinition[],
+  options: CompileOptions,
+  messages: readonly unknown[],
+  seconds: number,
+): IndexProfile {
+  const index = new FilterIndex<number>(options);
+  sources.forEach((source, id) => index.add(id, source));
+  const scan = scanOf(sources.map((source) => compile(source, options).test));
+  const jobs = {
+    index: countMatches((message) => index.match(message).length > 0, messages),
+    loop: countMatches((message) => scan(message).length > 0, messages),
+  };
+  const times = race(jobs, messages.length, seconds);
+  const stats = index.stats();
+  return {
+    indexNanoseconds: times.index,
+    loopNanoseconds: times.loop,
+    unindexedFilters: stats.unindexedFilters,
+    candidatesPerMessage: stats.candidates / stats.messages,
+  };
+}
+
+/** What `FilterIndex.match` gives, by trying every filter. */
+export function scanOf(
+  tests: readonly ((message: unknown) => boolean)[],
+): (message: unknown) => number[] {
+  return (message) => {
+    const ids: number[] = [];
+    for (let id = 0; id < tests.length; id++) if (tests[id]?.(message)) ids.push(id);
+    return ids;
   };
 }

@@ -1,4 +1,5 @@
 import type { Reporter } from '../diagnostics/reporter.js';
+import { parse } from '../parse/parse.js';
 import type { Syntax } from '../parse/syntax.js';
 import { type Condition, constant, type Expression } from '../tree/expression.js';
 import { ALWAYS_NULL, BOOLEAN } from '../tree/types.js';
@@ -11,8 +12,13 @@ import { bindParameter } from './parameters.js';
 import { notACondition } from './problems.js';
 import type { Scope } from './scope.js';
 
-/** Resolves names, binds parameters and infers types. Throws a FilterError with all that it finds. */
-export function check(syntax: Syntax, scope: Scope, reporter: Reporter): Condition {
+/** Parses, resolves names, binds parameters and infers types. Throws a FilterError with all that it finds. */
+export function check(reporter: Reporter, scope: Scope, depth = 0): Condition {
+  const { dialect, limits, syntaxCache } = scope;
+  const read = (): Syntax => parse(reporter, dialect, limits, depth);
+  // An @ may also be part of an address in a string, in a text that never comes again.
+  const mayRecur = syntaxCache !== undefined && /(?<![\w.])@/.test(reporter.text);
+  const syntax = mayRecur ? syntaxCache.treeOf(reporter.text, dialect, depth, read) : read();
   const condition = new Checker(scope, reporter).condition(syntax);
   reporter.throwErrors();
   return condition;

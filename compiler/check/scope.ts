@@ -2,6 +2,7 @@ import type { VendorFunction } from '../../runtime/index.js';
 import type { Dialect } from '../dialects/dialect.js';
 import type { Layout } from '../layouts/layout.js';
 import type { Limits } from '../limits.js';
+import type { SyntaxCache } from '../parse/syntax-cache.js';
 import type { Properties } from './schema.js';
 
 /** Everything that a filter's text is read against: the options, validated. */
@@ -13,4 +14,5 @@ export interface Scope {
   readonly schema: Properties | undefined;
   /** By `vendor:name` in lower case. */
   readonly functions: ReadonlyMap<string, VendorFunction>;
+  readonly syntaxCache?: SyntaxCache;
 }

@@ -1,5 +1,5 @@
 /** SQL filters of OASIS AMQP Filter Expressions 1.0. */
-import { Binary, Timestamp, toHex, type Value } from '../../runtime/index.js';
+import { Binary, fromHex, Timestamp, toHex, type Value } from '../../runtime/index.js';
 import { hasKnownFields, SECTION_LETTERS, sectionNamed } from '../tree/sections.js';
 import { AMQP_FUNCTIONS } from './amqp-functions.js';
 import { hyphenatedNameAt, resolveAmqpName } from './amqp-names.js';
@@ -61,7 +61,7 @@ function readBinary(hex: string): Value | BadLiteral {
     const hint = 'In amqp, `0x` starts a binary, with two hex digits for each byte: `0x0A`.';
     return new BadLiteral('is not a whole number of bytes', hint);
   }
-  return new Binary(Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16)));
+  return new Binary(fromHex(hex));
 }
 
 function spellTimestamp({ milliseconds }: Timestamp): string | undefined {

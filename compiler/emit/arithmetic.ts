@@ -43,7 +43,10 @@ export function arithmeticOperand(
       // A date's text stands for a time only in a comparison.
       if (shiftsTime && node.left.kind === 'constant') return undefined;
       const a = left.as(form);
-      const b = a && (right.as('number') ?? (shiftsTime ? durationOf(node.right) : undefined));
+      const b =
+        a &&
+        (right.as('number') ??
+          (shiftsTime && !unit.lifted(node.right) ? durationOf(node.right) : undefined));
       return b && inline(writer, node, a, b);
     },
   };

@@ -75,6 +75,7 @@ function decideComparison(writer: Writer, node: Comparison): Decision {
         kind: 'compare',
         comparator,
         text: node.right.value as string,
+        lifted: unit.lifted(node.right),
       });
     }
     const sameText = form === 'string' ? left.equalsText?.(right) : undefined;
@@ -125,8 +126,10 @@ function isTime(node: Expression): boolean {
   return node.kind === 'now' || (node.kind === 'arithmetic' && isTime(node.left));
 }
 
-function decideInSet(writer: Writer, { rules, set }: InSet, operand: Operand): Decision {
+function decideInSet(writer: Writer, node: InSet, operand: Operand): Decision {
   const { unit } = writer;
+  const { rules, set } = node;
+  const lifted = unit.lifted(node);
   const sample = set.members[0] as Value;
   const number =
     runtime.numberOf(sample) === undefined
@@ -134,20 +137,27 @@ function decideInSet(writer: Writer, { rules, set }: InSet, operand: Operand): D
       : writer.body.attempt(() => operand.as('number'));
   const shortcut =
     typeof sample === 'string'
-      ? testText(writer, operand, { kind: 'inSet', set })
-      : number && { ...number, code: isMember(unit, number.code, set) };
-  const general = unit.call('isIn', unit.helper(rules), operand.value, setConstant(unit, set));
+      ? testText(writer, operand, { kind: 'inSet', set, lifted })
+      : number && { ...number, code: isMember(unit, number.code, set, lifted) };
+  const general = unit.call(
+    'isIn',
+    unit.helper(rules),
+    operand.value,
+    setConstant(unit, set, lifted),
+  );
   return decision([shortcut], neededBy(rules, operand), general);
 }
 
-function decideMatch(writer: Writer, { rules, pattern }: Match, operand: Operand): Decision {
+function decideMatch(writer: Writer, node: Match, operand: Operand): Decision {
   const { unit } = writer;
-  const shortcut = testText(writer, operand, { kind: 'match', pattern });
+  const { rules, pattern } = node;
+  const lifted = unit.lifted(node);
+  const shortcut = testText(writer, operand, { kind: 'match', pattern, lifted });
   const general = unit.call(
     'like',
     unit.helper(rules),
     operand.value,
-    patternConstant(unit, pattern),
+    patternConstant(unit, pattern, lifted),
   );
   return decision([shortcut], neededBy(rules, operand), general);
 }

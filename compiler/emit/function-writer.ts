@@ -18,7 +18,7 @@ import { decide, decision } from './clauses.js';
 import { allOf, type Code, js, list } from './code.js';
 import type { Decision, Operand } from './operand.js';
 import type { Unit } from './unit.js';
-import { constantOperand, valueVariable, withStringsOnly } from './variables.js';
+import { constantOperand, liftedOperand, valueVariable, withStringsOnly } from './variables.js';
 import type { Writer } from './writer.js';
 
 /** Engines do not optimize huge functions, and TypeScript does not analyse them. */
@@ -149,8 +149,10 @@ export class FunctionWriter implements Writer {
   operand(node: Expression): Operand {
     const { unit } = this;
     switch (node.kind) {
-      case 'constant':
-        return constantOperand(unit, node.value);
+      case 'constant': {
+        const lifted = unit.lifted(node);
+        return lifted ? liftedOperand(lifted(), node.value) : constantOperand(unit, node.value);
+      }
       case 'field': {
         const key = fieldKey(node);
         return key === undefined ? this.field(node) : this.body.once(key, () => this.field(node));

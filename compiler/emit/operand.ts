@@ -1,5 +1,6 @@
 import type { Comparator, LikePattern, ValueSet } from '../../runtime/index.js';
 import type { Code } from './code.js';
+import type { Lifted } from './unit.js';
 
 /** An inline expression, and the tests under which it is exact. */
 export interface Shortcut {
@@ -16,10 +17,11 @@ export interface Decision {
 }
 
 /** What can be asked of a string, with constants. */
-export type TextTest =
+export type TextTest = { readonly lifted: Lifted | undefined } & (
   | { readonly kind: 'compare'; readonly comparator: Comparator; readonly text: string }
   | { readonly kind: 'inSet'; readonly set: ValueSet }
-  | { readonly kind: 'match'; readonly pattern: LikePattern };
+  | { readonly kind: 'match'; readonly pattern: LikePattern }
+);
 
 /** The JavaScript forms that an operand can take without the runtime's help. */
 export type Form = 'number' | 'boolean' | 'string' | 'time';

@@ -2,7 +2,7 @@
 import type { LikePattern, ValueSet } from '../../runtime/index.js';
 import { allOf, type Code, join, js, list, type Literal, OPERATORS } from './code.js';
 import type { TextTest } from './operand.js';
-import type { Unit } from './unit.js';
+import type { Lifted, Unit } from './unit.js';
 
 /** Up to so many, comparing one by one beats hashing. */
 const LONGEST_CHAIN = 4;
@@ -13,34 +13,62 @@ export function testString(unit: Unit, text: Code, test: TextTest): Code {
       const operator = OPERATORS[test.comparator];
       // UTF-16 and code points disagree on order only where both sides reach the surrogates.
       const isEquality = test.comparator === '=' || test.comparator === '<>';
-      if (isEquality || !/[\uD800-\uFFFF]/.test(test.text))
-        return js`${text} ${operator} ${test.text}`;
-      return js`${unit.call('compareText', text, test.text)} ${operator} 0`;
+      const other = test.lifted?.() ?? test.text;
+      if (isEquality || !/[\uD800-\uFFFF]/.test(test.text)) return js`${text} ${operator} ${other}`;
+      return js`${unit.call('compareText', text, other)} ${operator} 0`;
     }
     case 'inSet':
-      return isMember(unit, text, test.set);
+      return isMember(unit, text, test.set, test.lifted);
     case 'match':
-      return matches(unit, text, test.pattern);
+      return matches(unit, text, test.pattern, test.lifted);
   }
+}
+
+/** Whether the set's members are compared one by one. A shape has them as separate literals. */
+export function isChain({ members }: ValueSet): boolean {
+  return (
+    members.length <= LONGEST_CHAIN &&
+    members.every((member) => typeof member === 'string' || typeof member === 'number')
+  );
+}
+
+function chainOf({ members }: ValueSet, lifted: Lifted | undefined): (Code | Literal)[] {
+  return members.map((member, index) => lifted?.(index) ?? (member as Literal));
 }
 
 /** For a string or number, and a set of the same. */
-export function isMember(unit: Unit, code: Code, set: ValueSet): Code {
-  const keys = [...set.keys] as Literal[];
-  if (keys.length > LONGEST_CHAIN || keys.some((key) => typeof key === 'bigint')) {
-    return js`${setConstant(unit, set)}.keys.has(${code})`;
-  }
-  const equalities = keys.map((key) => js`${code} === ${key}`);
+export function isMember(unit: Unit, code: Code, set: ValueSet, lifted: Lifted | undefined): Code {
+  if (!isChain(set)) return js`${setConstant(unit, set, lifted)}.keys.has(${code})`;
+  const equalities = chainOf(set, lifted).map((member) => js`${code} === ${member}`);
   return js`(${join(equalities, js` || `)})`;
 }
 
-export function setConstant(unit: Unit, { members }: ValueSet): Code {
-  const items = list(members.map((member) => unit.initializer(member)));
+export function setConstant(unit: Unit, set: ValueSet, lifted: Lifted | undefined): Code {
+  if (lifted)
+    return isChain(set)
+      ? unit.construct('ValueSet', js`[${list(chainOf(set, lifted))}]`)
+      : lifted();
+  const items = list(set.members.map((member) => unit.initializer(member)));
   return unit.hoist('set', unit.construct('ValueSet', js`[${items}]`));
 }
 
-export function patternConstant(unit: Unit, pattern: LikePattern): Code {
-  return unit.hoist('pattern', js`[${list(pattern.map((segment) => js`[${list(segment)}]`))}]`);
+export function patternConstant(
+  unit: Unit,
+  pattern: LikePattern,
+  lifted: Lifted | undefined,
+): Code {
+  if (!lifted) return unit.hoist('pattern', patternLiteral(pattern));
+  const affix = affixOf(pattern);
+  return affix ? patternLiteral(patternOf(affix.kind, lifted())) : lifted();
+}
+
+function patternLiteral(pattern: readonly (readonly (Code | Literal)[])[]): Code {
+  return js`[${list(pattern.map((segment) => js`[${list(segment)}]`))}]`;
+}
+
+export function patternOf<Text>(kind: Affix['kind'], text: Text): Text[][] {
+  if (kind === 'includes') return [[], [text], []];
+  return kind === 'startsWith' ? [[text], []] : [[], [text]];
 }
 
 export interface Affix {
@@ -60,15 +88,16 @@ export function affixOf(pattern: LikePattern): Affix | undefined {
 
 const METHODS = { startsWith: js`startsWith`, endsWith: js`endsWith`, includes: js`includes` };
 
-function matches(unit: Unit, text: Code, pattern: LikePattern): Code {
+function matches(unit: Unit, text: Code, pattern: LikePattern, lifted: Lifted | undefined): Code {
   const affix = affixOf(pattern);
-  if (affix)
-    return affix.text === '' ? js`true` : js`${text}.${METHODS[affix.kind]}(${affix.text})`;
+  if (affix?.text === '') return js`true`;
+  if (affix) return js`${text}.${METHODS[affix.kind]}(${lifted?.() ?? affix.text})`;
+  if (lifted) return unit.call('matchesLike', text, lifted());
   // Most strings already differ at an end, where the engine's own methods see it soonest.
   const [prefix, suffix] = [pattern[0]?.[0], pattern.at(-1)?.at(-1)];
   return allOf([
     ...(typeof prefix === 'string' ? [js`${text}.startsWith(${prefix})`] : []),
     ...(typeof suffix === 'string' ? [js`${text}.endsWith(${suffix})`] : []),
-    unit.call('matchesLike', text, patternConstant(unit, pattern)),
+    unit.call('matchesLike', text, patternConstant(unit, pattern, undefined)),
   ]);
 }

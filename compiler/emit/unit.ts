@@ -8,7 +8,7 @@ import {
   type VendorFunction,
   WholeFloat,
 } from '../../runtime/index.js';
-import type { RuntimeName } from '../tree/expression.js';
+import type { Expression, RuntimeName } from '../tree/expression.js';
 import { type Code, identifier, js, list, type Literal } from './code.js';
 
 const FAILURES: Readonly<Record<FailureCode, RuntimeName>> = {
@@ -20,11 +20,18 @@ const FAILURES: Readonly<Record<FailureCode, RuntimeName>> = {
 
 const HELPERS = new Map(Object.keys(runtime).map((name) => [name, identifier(name)]));
 
+/** Gives the code that reads a node's literal, or one of its several. */
+export type Lifted = (index?: number) => Code;
+
 export interface UnitOptions {
   /** Whether to write TypeScript. */
   readonly isTyped: boolean;
   /** Goes before every top-level name, so that many units can share a module. */
   readonly prefix: string;
+  /** For a shape: the nodes whose literals come in the argument `data`, and where. */
+  readonly slots?: ReadonlyMap<Expression, number>;
+  /** Whether the caller begins the message, and many filters share what is found in it. */
+  readonly isBegun?: boolean;
 }
 
 /** The top level of one filter's code: its constants and functions, and what they need from outside. */
@@ -36,7 +43,13 @@ export class Unit {
   private readonly hoisted = new Map<string, Code>();
   private names = 0;
 
-  constructor(private readonly options: UnitOptions) {}
+  constructor(readonly options: UnitOptions) {}
+
+  /** Undefined if the node's literals are to be written out. */
+  lifted(node: Expression): Lifted | undefined {
+    const slot = this.options.slots?.get(node);
+    return slot === undefined ? undefined : (index = 0) => js`data[${slot + index}]`;
+  }
 
   name(name: string): Code {
     return identifier(this.options.prefix + name);

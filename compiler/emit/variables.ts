@@ -37,7 +37,24 @@ export function constantOperand(unit: Unit, value: Value): Operand {
   };
 }
 
-export function plainForm(value: Value, form: Form): string | number | boolean | undefined {
+/** A shape's literal, of which `sample` has the form. */
+export function liftedOperand(literal: Code, sample: Value): Operand {
+  return {
+    value: literal,
+    presence: [],
+    as(form) {
+      if (plainForm(sample, form) === undefined || (form === 'time' && typeof sample === 'string'))
+        return undefined;
+      if (sample instanceof runtime.WholeFloat) return { guards: [], code: js`${literal}.float` };
+      return {
+        guards: [],
+        code: sample instanceof runtime.Timestamp ? js`${literal}.milliseconds` : literal,
+      };
+    },
+  };
+}
+
+function plainForm(value: Value, form: Form): string | number | boolean | undefined {
   const plain = form === 'time' ? timeOf(value) : (runtime.numberOf(value) ?? value);
   const wanted = form === 'time' ? 'number' : form;
   // TypeScript refuses a comparison with NaN.

@@ -3,15 +3,17 @@ import type { Code } from '../emit/code.js';
 import type { Operand } from '../emit/operand.js';
 import type { Unit } from '../emit/unit.js';
 import type { Writer } from '../emit/writer.js';
-import type { Condition, Field, Place } from '../tree/expression.js';
+import type { Expression, Field, Place } from '../tree/expression.js';
 
 /** Where a field lives in the caller's message. It changes how a value is read, and nothing else. */
 export interface Layout {
   readonly name: string;
   holds(place: Place): boolean;
+  /** Starts on a message that many filters will read. Never throws. */
+  begin?(message: unknown): void;
   /** For the interpreter: prepares to read the tree's fields, and gives a way to open a message. */
-  reader(tree: Condition): (message: unknown) => FieldReader;
-  emitter(unit: Unit, tree: Condition): LayoutEmitter;
+  reader(tree: Expression): (message: unknown) => FieldReader;
+  emitter(unit: Unit, tree: Expression): LayoutEmitter;
   /** The TypeScript type of a message with these application properties. */
   messageType(properties: Code, isOptional: boolean): Code;
 }

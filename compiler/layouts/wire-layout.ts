@@ -7,7 +7,7 @@ import type { Unit } from '../emit/unit.js';
 import { valueVariable } from '../emit/variables.js';
 import type { Writer } from '../emit/writer.js';
 import { addTo } from '../multimap.js';
-import { type Condition, type Field, fieldsIn, type Place } from '../tree/expression.js';
+import { type Expression, type Field, fieldsIn, type Place } from '../tree/expression.js';
 import { hasKnownFields, knownFieldsOf, type Section, SECTION_CODES } from '../tree/sections.js';
 import type { FieldEmitter, FieldReader, Layout } from './layout.js';
 import { WireOperand } from './wire-operand.js';
@@ -17,12 +17,13 @@ import { Walker } from './wire-walker.js';
 export const wire: Layout = {
   name: 'wire',
   holds: () => true,
+  begin: (message) => void runtime.forgetMessage(message),
   reader(tree) {
     const finders = new Map(fieldsIn(tree).map(({ place }) => [place, finderOf(place)]));
     return (message) => new WireReader(finders, message as Uint8Array);
   },
   emitter(unit, tree) {
-    const walkers = walkersFor(unit, tree);
+    const walkers = unit.options.isBegun ? new Map<Section, Walker>() : walkersFor(unit, tree);
     const resets = Array.from(walkers.values(), ({ reset }) => reset);
     return {
       begin: () => [js`${unit.call('beginMessage', js`message`)};`, ...resets],
@@ -33,7 +34,7 @@ export const wire: Layout = {
 };
 
 /** Maps that get no walker of their own are searched by the runtime. */
-function walkersFor(unit: Unit, tree: Condition): Map<Section, Walker> {
+function walkersFor(unit: Unit, tree: Expression): Map<Section, Walker> {
   const names = new Map<Section, string[]>();
   for (const { place } of fieldsIn(tree)) addTo(names, place.section, place.name);
   const walkers = new Map<Section, Walker>();

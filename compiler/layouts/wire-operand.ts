@@ -32,8 +32,9 @@ export class WireOperand implements Operand {
     return { guards: [js`!Number.isNaN(${code})`], code };
   }
 
-  testText(test: TextTest): Shortcut {
-    return { guards: [this.isText], code: testBytes(this.writer.unit, this.bytes, this.at, test) };
+  testText(test: TextTest): Shortcut | undefined {
+    const code = testBytes(this.writer.unit, this.bytes, this.at, test);
+    return code && { guards: [this.isText], code };
   }
 
   equalsText(other: Operand): Shortcut | undefined {

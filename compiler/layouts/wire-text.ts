@@ -1,18 +1,16 @@
 /** Tests on a string that is still encoded. */
 import { type Code, join, js, list, OPERATORS } from '../emit/code.js';
 import type { TextTest } from '../emit/operand.js';
-import { patternConstant } from '../emit/text-tests.js';
+import { isChain, patternConstant } from '../emit/text-tests.js';
 import type { Unit } from '../emit/unit.js';
-
-/** Up to so many, comparing one by one beats hashing. */
-const LONGEST_CHAIN = 3;
+import { isAsciiText } from '../shapes/lift.js';
 
 /**
  * One character for each byte of the text's UTF-8. A lone surrogate gets the bytes that its code point
  * would have, which keep its place in the order and occur in no well-formed string.
  */
 export function byteText(text: string): string {
-  if (!/[^\0-\x7f]/.test(text)) return text;
+  if (isAsciiText(text)) return text;
   return text.replace(/[^\0-\x7f]/gu, (character) => {
     const point = character.codePointAt(0) as number;
     const trailing = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
@@ -23,19 +21,24 @@ export function byteText(text: string): string {
   });
 }
 
-export function testBytes(unit: Unit, bytes: Code, at: Code, test: TextTest): Code {
-  const equals = (text: string): Code => unit.call('textEquals', bytes, at, byteText(text));
+/** Undefined where a shape's literal is not byte text as it is, or is a set of strings. */
+export function testBytes(unit: Unit, bytes: Code, at: Code, test: TextTest): Code | undefined {
+  const { lifted } = test;
+  if (lifted && !textsOf(test).every(isAsciiText)) return undefined;
+  const literal = (text: string, index = 0): Code | string => lifted?.(index) ?? byteText(text);
+  const equals = (text: string, index = 0): Code =>
+    unit.call('textEquals', bytes, at, literal(text, index));
   switch (test.kind) {
     case 'compare':
       if (test.comparator === '=') return equals(test.text);
       if (test.comparator === '<>') return js`!${equals(test.text)}`;
-      return js`${unit.call('textOrder', bytes, at, byteText(test.text))} ${OPERATORS[test.comparator]} 0`;
+      return js`${unit.call('textOrder', bytes, at, literal(test.text))} ${OPERATORS[test.comparator]} 0`;
     case 'inSet': {
-      const texts = test.set.members as readonly string[];
-      if (texts.length <= LONGEST_CHAIN) return js`(${join(texts.map(equals), js` || `)})`;
+      if (isChain(test.set)) return js`(${join(textsOf(test).map(equals), js` || `)})`;
+      if (lifted) return undefined;
       const set = unit.hoist(
         'set',
-        unit.construct('ByteTextSet', js`[${list(texts.map(byteText))}]`),
+        unit.construct('ByteTextSet', js`[${list(textsOf(test).map(byteText))}]`),
       );
       return unit.call('textIsIn', bytes, at, set);
     }
@@ -43,7 +46,12 @@ export function testBytes(unit: Unit, bytes: Code, at: Code, test: TextTest): Co
       const pattern = test.pattern.map((segment) =>
         segment.map((part) => (typeof part === 'string' ? byteText(part) : part)),
       );
-      return unit.call('textIsLike', bytes, at, patternConstant(unit, pattern));
+      return unit.call('textIsLike', bytes, at, patternConstant(unit, pattern, lifted));
     }
   }
+}
+
+function textsOf(test: TextTest): readonly string[] {
+  if (test.kind === 'compare') return [test.text];
+  return test.kind === 'inSet' ? (test.set.members as string[]) : test.pattern.flat().map(String);
 }

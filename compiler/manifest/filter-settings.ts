@@ -6,6 +6,7 @@ import type { Scope } from '../check/scope.js';
 import { type Diagnostic, FilterError } from '../diagnostics/diagnostic.js';
 import { type CompileOptions, scopeOf } from '../options.js';
 import type { FilterDefinition } from '../structured/definition.js';
+import { untagged } from '../structured/json-text.js';
 import type { ConfigFile, Entry } from './config-file.js';
 import { offsetInFile } from './scalar-offsets.js';
 
@@ -63,7 +64,7 @@ export function readFilter(
   const isText = value === undefined || isScalar(value);
   const source = isText
     ? file.textOf(entry)
-    : file.validated(value, () => file.dataOf(value) as FilterDefinition);
+    : file.validated(value, () => untagged(file.dataOf(value)) as FilterDefinition);
   if (source === undefined || value === undefined) return undefined;
   const report = (diagnostic: Diagnostic): void => {
     const node = file.follow(value, diagnostic.path ?? []);

@@ -1,17 +1,27 @@
 /** A structured filter as text: JSON, with tags for the values that JSON lacks. */
-import { toHex } from '../../runtime/index.js';
+import { parse } from 'lossless-json';
+import { fromHex, toHex } from '../../runtime/index.js';
 import { ArrayReference } from './definition.js';
 
-const TAGS = new Map<string, (written: never) => unknown>([
-  ['$long', (digits: string) => BigInt(digits)],
-  ['$double', (text: string) => Number(text)],
-  ['$timestamp', (milliseconds: number) => new Date(milliseconds)],
+/** Each gives undefined for what it cannot hold. */
+const TAGS = new Map<string, (written: unknown) => unknown>([
+  ['$long', (digits) => (matches(digits, /^-?\d{1,20}$/) ? BigInt(digits) : undefined)],
+  ['$double', (text) => (matches(text, /^(NaN|-?Infinity)$/) ? Number(text) : undefined)],
+  [
+    '$timestamp',
+    (time) =>
+      typeof time === 'number' || typeof time === 'bigint' ? new Date(Number(time)) : undefined,
+  ],
   [
     '$binary',
-    (hex: string) => Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16)),
+    (hex) => (matches(hex, /^[\da-f]*$/i) && hex.length % 2 === 0 ? fromHex(hex) : undefined),
   ],
-  ['$array', (items: unknown[]) => ArrayReference.from(items)],
+  ['$array', (items) => (Array.isArray(items) ? ArrayReference.from(items) : undefined)],
 ]);
+
+function matches(text: unknown, pattern: RegExp): text is string {
+  return typeof text === 'string' && pattern.test(text);
+}
 
 /** No SQL starts with a brace. */
 export function isJsonText(text: string): boolean {
@@ -38,21 +48,44 @@ function tagged(value: unknown): unknown {
   );
 }
 
-/** Throws if the text is no JSON, or a tag holds the wrong kind of value. */
+/** Throws if the text is no JSON, gives a key twice, or has a bad tag. */
 export function fromJsonText(text: string): unknown {
-  return JSON.parse(text, (_key, value: unknown) => {
-    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-    const entries = Object.entries(value);
-    const [[key, written] = ['', null]] = entries;
-    const untag = entries.length === 1 ? TAGS.get(key) : undefined;
-    if (untag) return untag(written as never);
+  // The parser would take this key for the object's prototype, and drop the entry.
+  if (JSON.stringify(JSON.parse(text)).includes('"__proto__":'))
+    throw new TypeError('__proto__ cannot be a key here');
+  return untagged(parse(text, null, exactNumber));
+}
+
+/** A 64-bit integer stays exact. */
+export function exactNumber(text: string): number | bigint {
+  const number = Number(text);
+  return /^-?\d{16,20}$/.test(text) && !Number.isSafeInteger(number) ? BigInt(text) : number;
+}
+
+/** Throws a TypeError if a tag holds the wrong kind of value. */
+export function untagged(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(untagged);
+  if (
+    typeof value !== 'object' ||
+    value === null ||
+    value instanceof Date ||
+    value instanceof Uint8Array
+  )
+    return value;
+  const entries = Object.entries(value).map(([key, entry]) => [key, untagged(entry)] as const);
+  const [[key, written] = ['', null]] = entries;
+  const untag = entries.length === 1 ? TAGS.get(key) : undefined;
+  if (untag === undefined) {
     return Object.fromEntries(
       entries.map(([name, entry]) => [
         isTagLike(name) ? name.replace('$$', () => '$') : name,
         entry,
       ]),
     );
-  });
+  }
+  const result = untag(written);
+  if (result === undefined) throw new TypeError(`${key} cannot hold this value`);
+  return result;
 }
 
 function isTagLike(key: string): boolean {

@@ -4,7 +4,6 @@ import { suggestion } from '../diagnostics/nearest.js';
 import { oneOf, quote } from '../diagnostics/quote.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { DIALECTS } from '../dialects/index.js';
-import { parse } from '../parse/parse.js';
 import { type Condition, constant } from '../tree/expression.js';
 import { print } from '../tree/print.js';
 import { BOOLEAN } from '../tree/types.js';
@@ -98,8 +97,6 @@ function textual(lowering: (text: string, site: Site) => Lowered): Lowering {
 
 function lowerText(text: string, dialect: Dialect, site: Site): Lowered {
   const scope = { ...site.scope, dialect };
-  const condition = site.inText(text, (reporter) =>
-    check(parse(reporter, dialect, scope.limits, site.depth), scope, reporter),
-  );
+  const condition = site.inText(text, (reporter) => check(reporter, scope, site.depth));
   return condition ? { condition, plain: print(condition, dialect) } : BROKEN;
 }

@@ -46,7 +46,13 @@ export function matchReference(
   const given = fromHost(raw);
   const value = typeof given === 'bigint' ? toInteger(given) : given;
   const isInvalidDate = value instanceof Timestamp && Number.isNaN(value.milliseconds);
-  if (raw === undefined || isInvalidDate || (value instanceof Opaque && value.kind === 'foreign')) {
+  const isTooLarge = typeof given === 'bigint' && Number.isNaN(value);
+  if (
+    raw === undefined ||
+    isInvalidDate ||
+    isTooLarge ||
+    (value instanceof Opaque && value.kind === 'foreign')
+  ) {
     return site.error(
       'bad-structure',
       'This is no AMQP value.',

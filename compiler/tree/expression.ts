@@ -188,7 +188,7 @@ export function fieldKey({ place, steps }: Field): string | undefined {
   // The common case makes no new string. Every other key starts with a space.
   const isPlain = place.section === 'application_properties' && steps.length === 0;
   if (isPlain && place.name[0] !== ' ') return place.name;
-  let key = ` ${place.section} ${place.convert ?? ''} ${place.name.length}:${place.name}`;
+  let key = ` ${place.section} ${place.convert ?? ''} ${place.fallback === undefined ? '' : '?'} ${place.name.length}:${place.name}`;
   for (const step of steps) {
     if (typeof step === 'string') key += `.${step.length}:${step}`;
     else if (step.kind === 'constant' && typeof step.value === 'number') key += `[${step.value}]`;

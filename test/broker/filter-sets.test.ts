@@ -104,3 +104,9 @@ test.each([
   const { receiver } = await attach(sent, echo);
   expect(() => confirmFilters(receiver, sent)).toThrow('"sql-filter"');
 });
+
+test('JSON text can be sent, and an integer that rhea rounds is still confirmed', async () => {
+  const sent = toFilterSet('{"applicationProperties":{"id":9007199254740993}}');
+  const { receiver } = await attach(sent);
+  expect(() => confirmFilters(receiver, sent)).not.toThrow();
+});

@@ -208,3 +208,9 @@ describe('manifests', () => {
     expect(filtc(args, { cwd: ROOT }).status).toBe(0);
   });
 });
+
+test('a manifest reads the tags of canonical text', () => {
+  const manifest =
+    'layout: flat\nfilters: { a: { applicationProperties: { b: { $binary: cafe } } } }';
+  expect(build({ 'filters.yaml': manifest }, 'out.ts').read()).toContain('[202, 254]');
+});

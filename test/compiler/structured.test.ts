@@ -93,7 +93,10 @@ test.each([
   [{ sql: 'a', jms: 'b' }, 'bad-structure', undefined],
   [null, 'bad-structure', undefined],
   ['{"sql":', 'syntax', undefined],
-])('%j is an error at its path', (filter, code, path) => {
+  ['{"sql":"a","sql":"b"}', 'syntax', undefined],
+  ['{"footer":{"a":{"$binary":"abc"}}}', 'syntax', undefined],
+  [{ footer: { a: 2n ** 64n } }, 'bad-structure', ['footer', 'a']],
+])('%o is an error at its path', (filter, code, path) => {
   const [diagnostic] = errorOf(filter).diagnostics;
   expect([diagnostic.code, diagnostic.path]).toEqual([code, path]);
 });

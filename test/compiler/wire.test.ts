@@ -185,3 +185,8 @@ describe('damaged messages', () => {
     expect([...seen].sort()).toEqual(['F', 'T', 'U', 'X']);
   });
 });
+
+test('a list that claims more items than it has bytes is malformed', () => {
+  const filter = { applicationProperties: { a: [null, null, null] } };
+  expect(everyEngine(filter, wire)(withProperties(['a', 'c0 01 03']))).toBe('X');
+});

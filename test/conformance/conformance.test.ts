@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { compile } from 'filtc';
+import { compile, FilterIndex } from 'filtc';
 import rhea from 'rhea';
 import { describe, expect, test } from 'vitest';
 import { conformance, resultLetter } from '../support/conformance.js';
@@ -35,6 +35,21 @@ describe.each(FILES.flatMap((file) => Object.keys(LAYOUTS).map((layout) => [file
           wanted,
         );
       }
+    });
+
+    test.each(['jit', 'interpreter'])('an index of all the filters (%s)', (backend) => {
+      const index = new FilterIndex({ ...options, backend });
+      filters.forEach((filter, id) => index.add(id, filter));
+      const matches = new Map();
+      cases.forEach(({ filter, encoded, messages, expect: wanted }, id) => {
+        const found = encoded.map((bytes, at) => {
+          if (!matches.has(bytes)) matches.set(bytes, index.match(messages[at]));
+          return matches.get(bytes).filter((each) => each === id).length;
+        });
+        expect(found, JSON.stringify(filter)).toEqual(
+          [...wanted].map((letter) => Number(letter === 'T')),
+        );
+      });
     });
 
     test('canonical text', () => {

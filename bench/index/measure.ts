@@ -1,0 +1,119 @@
+import { scanOf } from '../../compiler/bench/profile.js';
+import { countMatches, type Job, race } from '../../compiler/bench/race.js';
+import { compile, FilterIndex } from '../../compiler/index.js';
+import { liveBytes } from '../allocation.js';
+import { bareParse } from '../bare-parse.js';
+import { Random } from '../random.js';
+import { type Properties, tenantOf, thresholdOf, type Workload } from './workloads.js';
+
+const MESSAGES = 100_000;
+const SECONDS = 0.3;
+
+/** A million compiled filters would take minutes to make, and gigabytes. */
+const LARGEST_LOOP = 100_000;
+
+export interface Measured {
+  readonly workload: string;
+  readonly size: number;
+  readonly index: number;
+  readonly loop: number | undefined;
+  readonly byHand: number | undefined;
+  readonly matches: number;
+  readonly candidates: number;
+  readonly bytes: number;
+  readonly delete: number;
+}
+
+interface Message {
+  readonly application_properties: Properties;
+}
+
+export function measure(workload: Workload, size: number, isBadCase: boolean): Measured {
+  const random = new Random(size);
+  // Through JSON, so that the strings are flat, as a decoder's are.
+  const made = Array.from({ length: isBadCase ? 100 : MESSAGES }, () => ({
+    application_properties: workload.message(random, size),
+  }));
+  const messages = JSON.parse(JSON.stringify(made)) as Message[];
+  const before = liveBytes();
+  const index = new FilterIndex<number>();
+  for (let id = 0; id < size; id++) index.add(id, workload.filter(id, size));
+  const bytes = (liveBytes() - before) / size;
+  const matches =
+    messages.reduce((sum, message) => sum + index.match(message).length, 0) / messages.length;
+  const candidates = index.stats().candidates / messages.length;
+
+  const job = (
+    match: (message: Message) => number[],
+    traffic: readonly Message[],
+  ): (() => number) => {
+    const sorted = (ids: number[]): string => ids.sort((a, b) => a - b).join();
+    const sample = traffic.slice(0, 100);
+    if (sample.some((each) => sorted(match(each)) !== sorted(index.match(each))))
+      throw new Error(`The index is wrong on "${workload.name}".`);
+    return countMatches((message: Message) => match(message).length > 0, traffic);
+  };
+  const ours = countMatches((message) => index.match(message).length > 0, messages);
+  const hand = workload.name === 'equality' ? job(indexByHand(size), messages) : undefined;
+  const few = messages.slice(0, Math.max(4, 200_000 / size));
+  const tests =
+    size > LARGEST_LOOP
+      ? undefined
+      : Array.from({ length: size }, (_, id) => compile(workload.filter(id, size)).test);
+  const loop = tests && job(scanOf(tests), few);
+  const times = race(
+    { ours, ...(hand && { hand }), ...(loop && { loop }) } as Record<'ours' | 'hand' | 'loop', Job>,
+    1,
+    SECONDS,
+  );
+
+  const start = process.hrtime.bigint();
+  for (let id = 0; id < size; id++) index.delete(id);
+  return {
+    workload: workload.name,
+    size,
+    matches,
+    candidates,
+    bytes,
+    index: times.ours / messages.length,
+    loop: loop && times.loop / few.length,
+    byHand: hand && times.hand / messages.length,
+    delete: Number(process.hrtime.bigint() - start) / size,
+  };
+}
+
+function indexByHand(size: number): (message: Message) => number[] {
+  const byTenant = new Map<unknown, { id: number; threshold: number }[]>();
+  for (let id = 0; id < size; id++) {
+    byTenant.set(tenantOf(id), [
+      ...(byTenant.get(tenantOf(id)) ?? []),
+      { id, threshold: thresholdOf(id) },
+    ]);
+  }
+  return ({ application_properties: { tenant, qty } }) => {
+    const ids: number[] = [];
+    for (const { id, threshold } of byTenant.get(tenant) ?? [])
+      if (typeof qty === 'number' && qty > threshold) ids.push(id);
+    return ids;
+  };
+}
+
+/** Nanoseconds to add a two-clause filter to an index that grows to 10,000, and to parse one. */
+export function addTimes(): Record<'text' | 'params' | 'parse', number> {
+  const count = 10_000;
+  const ids = Array.from({ length: count }, (_, id) => id);
+  const texts = ids.map((id) => `tenant = '${tenantOf(id)}' AND qty > ${thresholdOf(id)}`);
+  const bindings = ids.map((id) => ({ params: { tenant: tenantOf(id), least: thresholdOf(id) } }));
+  const filling = (add: (index: FilterIndex<number>, id: number) => void) => () => {
+    const index = new FilterIndex<number>();
+    for (const id of ids) add(index, id);
+  };
+  const jobs = {
+    text: filling((index, id) => index.add(id, texts[id] as string)),
+    params: filling((index, id) =>
+      index.add(id, 'tenant = @tenant AND qty > @least', bindings[id]),
+    ),
+    parse: () => texts.forEach(bareParse),
+  };
+  return race(jobs, count, 1);
+}

@@ -1,0 +1,95 @@
+/**
+ * Prefixes, suffixes and substrings, by hash. One pass over a string gives the hashes of all its
+ * prefixes, and each is looked up only if a stored text has that length. A collision costs a candidate.
+ */
+import { mixByte } from '../../runtime/index.js';
+import { type Update, updateIn, type Visitor } from './table.js';
+
+/** A longer text is stored by this much of it, which bounds the work at each place in a string. */
+const LONGEST_KEY = 128;
+
+export class AffixTable<Slot> {
+  /** For each length, the slots by hash. */
+  private readonly byLength: (Map<number, Slot> | undefined)[] = [];
+
+  /** 1 reads from the start of a string, and -1 from its end. */
+  constructor(private readonly direction: 1 | -1) {}
+
+  get isEmpty(): boolean {
+    return this.byLength.length === 0;
+  }
+
+  update(text: string, update: Update<Slot>): void {
+    const { byLength, direction } = this;
+    const length = Math.min(text.length, LONGEST_KEY);
+    let hash = 0;
+    for (let read = 0; read < length; read++)
+      hash = mixByte(hash, text.charCodeAt(direction > 0 ? read : text.length - 1 - read));
+    while (byLength.length < length) byLength.push(undefined);
+    const slots = (byLength[length - 1] ??= new Map<number, Slot>());
+    updateIn(slots, hash, update);
+    if (slots.size === 0) byLength[length - 1] = undefined;
+    while (byLength.length > 0 && byLength.at(-1) === undefined) byLength.pop();
+  }
+
+  /** `start` is given for a search inside the string, which may come upon a slot again. */
+  probe(text: string, visitor: Visitor<Slot>, start?: number): void {
+    const { byLength, direction } = this;
+    const longest = Math.min(byLength.length, text.length - (start ?? 0));
+    let at = start ?? (direction > 0 ? 0 : text.length - 1);
+    let hash = 0;
+    for (let read = 0; read < longest; read++, at += direction) {
+      hash = mixByte(hash, text.charCodeAt(at));
+      const slot = byLength[read]?.get(hash);
+      if (slot === undefined) continue;
+      if (start === undefined) visitor.visit(slot);
+      else visitor.visitOnce(slot);
+    }
+  }
+}
+
+/** The substrings of at least `gram` characters. A rolling hash of so many finds where one may start. */
+class GramClass<Slot> {
+  readonly texts = new AffixTable<Slot>(1);
+  /** How often each gram has been stored. */
+  private readonly starts = new Map<number, number>();
+  /** Shifted this far for each character, a hash forgets all but the last `gram`. */
+  private readonly shift: number;
+
+  constructor(readonly gram: number) {
+    this.shift = Math.ceil(30 / gram);
+  }
+
+  update(text: string, change: 1 | -1, update: Update<Slot>): void {
+    let hash = 0;
+    for (let at = 0; at < this.gram; at++) hash = this.roll(hash, text.charCodeAt(at));
+    updateIn(this.starts, hash, (count = 0) => count + change || undefined);
+    this.texts.update(text, update);
+  }
+
+  probe(text: string, visitor: Visitor<Slot>): void {
+    const { gram, starts, texts } = this;
+    let hash = 0;
+    for (let at = 0; at < text.length; at++) {
+      hash = this.roll(hash, text.charCodeAt(at));
+      if (at + 1 >= gram && starts.has(hash)) texts.probe(text, visitor, at + 1 - gram);
+    }
+  }
+
+  private roll(hash: number, character: number): number {
+    return ((hash << this.shift) ^ character) & 0x3fffffff;
+  }
+}
+
+export class SubstringTable<Slot> {
+  private readonly classes = [8, 4, 1].map((gram) => new GramClass<Slot>(gram));
+
+  /** `change` says whether the update adds a filter or removes one. */
+  update(text: string, change: 1 | -1, update: Update<Slot>): void {
+    this.classes.find(({ gram }) => gram <= text.length)?.update(text, change, update);
+  }
+
+  probe(text: string, visitor: Visitor<Slot>): void {
+    for (const each of this.classes) if (!each.texts.isEmpty) each.probe(text, visitor);
+  }
+}

@@ -1,0 +1,168 @@
+import fc from 'fast-check';
+import { compile, FilterError, FilterIndex } from 'filtc';
+import rhea from 'rhea';
+import { expect, test } from 'vitest';
+import { WORKLOADS } from '../../bench/index/workloads.js';
+import { Random } from '../../bench/random.js';
+import { message, SEEDED, validFilter } from '../support/arbitraries.js';
+import { encodeRandomly } from '../support/encoder.js';
+import { node, ROOT } from '../support/scratch.js';
+
+const sorted = (ids) => ids.sort((a, b) => a - b);
+
+const LAYOUTS = {
+  rhea: (original) => original,
+  flat: (original) => original.application_properties,
+  wire: (original, random) => encodeRandomly(original, random),
+};
+
+/** Few shapes over few values, so that slots crowd and split, and shapes are shared. */
+function anchoredFilter(random) {
+  const name = () => random.pick(['a1', 'b1', 'c1']);
+  const number = () =>
+    random.pick([
+      '0',
+      '1',
+      '2',
+      '3',
+      '7',
+      '-1',
+      '0.5',
+      '2.0',
+      '9007199254740992',
+      '9007199254740993',
+      'INF',
+      '-INF',
+      '1.0E300',
+      '1767225600000',
+    ]);
+  const text = () =>
+    random.pick(["'a'", "'ab'", "'é'", "'😀'", "''", "'2026-01-01'", "'2026-01-01T00:00:00Z'"]);
+  const some = (item) => Array.from({ length: 2 + random.below(5) }, item).join(', ');
+  const clause = () =>
+    random.pick([
+      () =>
+        `${name()} = ${random.pick([number, text, () => random.pick(['TRUE', '0x61', "DATE('2026-01-01')"])])()}`,
+      () => `${name()} IN (${some(random.pick([number, text]))})`,
+      () =>
+        `${name()} ${random.pick(['<', '<=', '>', '>='])} ${random.pick([number(), "DATE('2026-01-01')", text()])}`,
+      (field = name()) => `${field} >= ${number()} AND ${field} <= ${number()}`,
+      () =>
+        `${name()} LIKE '${random.pick(['a%', 'ab%', '%b', '%😀%', '%b%', '%a%', '%-01-%', '%2026-01-%', 'a_%', '%a_c', '_%é%', '%'])}'`,
+      () => `${name()} % ${number()} = ${number()}`,
+      () => `${random.pick(['', 'NOT '])}${name()}`,
+    ])();
+  const term = () => (random.below(5) === 0 ? `(${clause()} OR ${clause()})` : clause());
+  return Array.from({ length: 1 + random.below(3) }, term).join(' AND ');
+}
+
+test.each(
+  Object.keys(LAYOUTS).flatMap((layout) => [
+    [layout, 'jit'],
+    [layout, 'interpreter'],
+  ]),
+)('on %s (%s), any run of changes matches as a scan does', (layout, backend) => {
+  const random = new Random(SEEDED.seed);
+  const sample = (arbitrary, numRuns) => fc.sample(arbitrary, { seed: SEEDED.seed, numRuns });
+  const general = [
+    ...sample(validFilter('amqp'), 60),
+    ...sample(validFilter('jms'), 60).map((jms) => ({ jms })),
+  ];
+  const messages = sample(message, 300).map((each) => LAYOUTS[layout](each, random));
+  const [index, model] = [new FilterIndex({ layout, backend }), new Map()];
+  let matches = 0;
+  for (let step = 0; step < SEEDED.numRuns * 8; step++) {
+    const id = random.below(1200);
+    const isShrinking = step % 3000 > 2200;
+    if (random.below(10) < (isShrinking ? 9 : 2)) {
+      expect(index.delete(id)).toBe(model.delete(id));
+    } else {
+      const filter = random.below(8) === 0 ? random.pick(general) : anchoredFilter(random);
+      index.add(id, filter);
+      model.set(id, compile(filter, { layout }).test);
+    }
+    if (step % 5 > 0) continue;
+    const probe = random.pick(messages);
+    const wanted = [...model].filter(([, isMatch]) => isMatch(probe)).map(([each]) => each);
+    expect(sorted(index.match(probe)).join(), `step ${step}`).toBe(sorted(wanted).join());
+    matches += wanted.length;
+  }
+  expect(matches).toBeGreaterThan(1000);
+  expect(index.size).toBe(model.size);
+  for (const id of model.keys()) index.delete(id);
+  expect(index.stats()).toMatchObject({
+    filters: 0,
+    distinctFilters: 0,
+    unindexedFilters: 0,
+    shapes: 0,
+  });
+});
+
+test.each(WORKLOADS)('$name needs few candidates and shapes among 4,000 filters', (workload) => {
+  const [index, random] = [new FilterIndex({ layout: 'flat' }), new Random(1)];
+  for (let id = 0; id < 4000; id++) index.add(id, workload.filter(id, 4000));
+  const matches = Array.from({ length: 200 }, () =>
+    index.match(workload.message(random, 4000)),
+  ).flat();
+  const { candidates, shapes, unindexedFilters } = index.stats();
+  expect(matches.length).toBeGreaterThanOrEqual(200);
+  expect([candidates < 5 * matches.length, shapes < 10, unindexedFilters]).toEqual([true, true, 0]);
+});
+
+test('a bad filter changes nothing, and identical ones share a record', () => {
+  const index = new FilterIndex({ layout: 'flat', params: { n: 1 } });
+  index.add('a', 'x = @n');
+  index.add('b', '1 = x');
+  index.add('c', 'x = @n', { params: { n: 2 } });
+  expect(() => index.add('a', 'x ==')).toThrow(FilterError);
+  expect(() => index.add('a', 'x = @n', { params: { n: null } })).toThrow(FilterError);
+  expect([index.match({ x: 1 }).sort(), index.stats().distinctFilters]).toEqual([['a', 'b'], 2]);
+  index.delete('a');
+  expect([index.match({ x: 1 }), index.has('a'), index.match(null)]).toEqual([['b'], false, []]);
+});
+
+test('a literal that stands in a tree twice does not tie two literals of another filter', () => {
+  const index = new FilterIndex({ layout: 'flat', dialect: 'jms' });
+  index.add(1, 'x + 1 BETWEEN 2 AND 3');
+  index.add(2, 'x + 5 >= 2 AND x + 1 <= 3');
+  expect(index.match({ x: 0 })).toEqual([2]);
+});
+
+test('shapes beyond the bound are interpreted', () => {
+  const index = new FilterIndex({ layout: 'flat' });
+  for (let id = 0; id < 4200; id++) index.add(id, `f${id} <> 1`);
+  expect(sorted(index.match({ f0: 2, f4199: 2 }))).toEqual([0, 4199]);
+  expect(index.stats()).toMatchObject({ shapes: 4200, compiledShapes: 4096 });
+});
+
+test('a vendor function may read another message in mid-match', () => {
+  const encode = (x) => rhea.message.encode({ application_properties: { pad: 'p'.repeat(x), x } });
+  const index = new FilterIndex({
+    layout: 'wire',
+    functions: {
+      'acme:peek': () =>
+        compile('x = 9', { layout: 'wire', backend: 'interpreter' }).test(encode(9)),
+    },
+  });
+  ['x = 1', 'acme:peek()', 'x > 0'].forEach((filter, id) => index.add(id, filter));
+  expect([sorted(index.match(encode(1))), index.match('no bytes')]).toEqual([[0, 1, 2], []]);
+});
+
+test('deleting everything gives the memory back', () => {
+  const script = `import { FilterIndex } from 'filtc';
+    const heap = () => (gc(), process.memoryUsage().heapUsed);
+    const index = new FilterIndex();
+    const text = (id) => \`r = 'r\${id % 3}' AND (u = \${id} OR s LIKE '%\${id}-and-more%') AND p > \${id} AND f\${id % 500} IS NULL\`;
+    const [empty, full] = [0, 1].flatMap((round) => {
+      const ids = Array.from({ length: round ? 40000 : 2000 }, (_, id) => id);
+      ids.forEach((id) => index.add(id, text(id)));
+      const full = heap();
+      ids.forEach((id) => index.delete(id));
+      return round ? full : heap();
+    });
+    console.log((heap() - empty) / (full - empty), index.size);`;
+  const [kept] = node(['--expose-gc', '--input-type=module', '-e', script], {
+    cwd: ROOT,
+  }).stdout.split(' ');
+  expect(parseFloat(kept)).toBeLessThan(0.03);
+});
