@@ -20,7 +20,8 @@ function medianGrowth(job: Job): number {
 
 /** Heap and typed arrays in use, after a full collection. Needs --expose-gc. */
 export function liveBytes(): number {
-  (globalThis.gc as () => void)();
+  // The second collection takes what the first one's finalizers let go.
+  for (let run = 0; run < 2; run++) (globalThis.gc as () => void)();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
 }

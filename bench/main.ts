@@ -7,6 +7,7 @@ const SUITES: Record<string, () => Promise<{ run(): void | Promise<void> }>> = {
   predicates: () => import('./predicates/suite.js'),
   wire: () => import('./wire.js'),
   index: () => import('./index/suite.js'),
+  queue: () => import('./queue.js'),
 };
 
 const [name] = process.argv.slice(2);

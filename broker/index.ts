@@ -1,3 +1,10 @@
 export { confirmFilters } from './links/confirm.js';
+export type { LinkFilter } from './links/link-filter.js';
+export { acceptFilters, FILTER_CAPABILITIES } from './links/negotiate.js';
 export { type FilterSet, fromFilterSet } from './links/read-filter-set.js';
 export { toFilterSet } from './links/write-filter-set.js';
+export type { Delivery, Subscription } from './queue/consumer.js';
+export { SelectorQueue } from './queue/selector-queue.js';
+export { type Broker, serve } from './server/serve.js';
+export { openStorage } from './stores/lmdb-storage.js';
+export type { MessageStore, StoredMessage } from './stores/store.js';

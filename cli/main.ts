@@ -23,7 +23,6 @@ function command(usage: string, description: string, load: () => Promise<{ run: 
 type Run = (...args: never[]) => number | Promise<number>;
 
 function filterCommand(...args: Parameters<typeof command>): Command {
-  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   return command(...args)
     .option('-d, --dialect <name>', 'amqp (the default) or jms')
     .option('-l, --layout <name>', 'rhea (the default), wire, or flat for plain records')
@@ -32,6 +31,20 @@ function filterCommand(...args: Parameters<typeof command>): Command {
       'binds @name, to JSON or else to text; repeatable',
       collect,
     );
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function portNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('Give a port from 0 to 65535.');
+}
+
+function byteCount(text: string): number {
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number of bytes.');
 }
 
 function positiveNumber(text: string): number {
@@ -75,6 +88,21 @@ command(
 )
   .option('--json', 'print JSON instead of a table')
   .option('--seconds <seconds>', 'how long each measurement takes', positiveNumber, 0.25);
+
+command('serve', 'run a single-node AMQP 1.0 broker', () => import('./serve.js'))
+  .option('--port <number>', '5672 by default, or 5671 with TLS; 0 picks a free one', portNumber)
+  .option('--host <address>', '127.0.0.1 by default; others need FILTC_USERNAME and FILTC_PASSWORD')
+  .option('--data <folder>', 'keep messages on disk instead of in memory')
+  .option('--tls-cert <file>', 'a certificate, in PEM')
+  .option('--tls-key <file>', 'its private key')
+  .option(
+    '--on-failure <queue=copy|move>',
+    'send what a filter fails on to QUEUE.failed; repeatable',
+    collect,
+  )
+  .option('--plain-queue <queue>', 'refuse filters on this queue; repeatable', collect)
+  .option('--max-message-bytes <bytes>', '16 MiB by default', byteCount)
+  .option('--max-store-bytes <bytes>', '1 GiB by default, or 16 GiB with --data', byteCount);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

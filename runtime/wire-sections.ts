@@ -110,7 +110,8 @@ function findSectionFrom(bytes: Uint8Array, wanted: number, start: number, passe
   return ABSENT;
 }
 
-function sectionCode(bytes: Uint8Array, at: number): number {
+/** The section that the checked descriptor at this offset stands for, or MALFORMED. */
+export function sectionCode(bytes: Uint8Array, at: number): number {
   const code = bytes[at] as number;
   if (code === 0x53) return bytes[at + 1] as number;
   if (code === 0x80) return int32At(bytes, at + 1) === 0 ? int32At(bytes, at + 5) : MALFORMED;

@@ -7,6 +7,7 @@ import { Random } from '../random.js';
 import { type Properties, tenantOf, thresholdOf, type Workload } from './workloads.js';
 
 const MESSAGES = 100_000;
+const STRETCH = 5000;
 const SECONDS = 0.3;
 
 /** A million compiled filters would take minutes to make, and gigabytes. */
@@ -35,10 +36,8 @@ export function measure(workload: Workload, size: number, isBadCase: boolean): M
     application_properties: workload.message(random, size),
   }));
   const messages = JSON.parse(JSON.stringify(made)) as Message[];
-  const before = liveBytes();
   const index = new FilterIndex<number>();
   for (let id = 0; id < size; id++) index.add(id, workload.filter(id, size));
-  const bytes = (liveBytes() - before) / size;
   const matches =
     messages.reduce((sum, message) => sum + index.match(message).length, 0) / messages.length;
   const candidates = index.stats().candidates / messages.length;
@@ -48,14 +47,14 @@ export function measure(workload: Workload, size: number, isBadCase: boolean): M
     traffic: readonly Message[],
   ): (() => number) => {
     const sorted = (ids: number[]): string => ids.sort((a, b) => a - b).join();
-    const sample = traffic.slice(0, 100);
+    const sample = traffic.slice(0, Math.max(4, 100_000 / size));
     if (sample.some((each) => sorted(match(each)) !== sorted(index.match(each))))
       throw new Error(`The index is wrong on "${workload.name}".`);
-    return countMatches((message: Message) => match(message).length > 0, traffic);
+    return inStretches(match, traffic);
   };
-  const ours = countMatches((message) => index.match(message).length > 0, messages);
+  const ours = inStretches((message) => index.match(message), messages);
   const hand = workload.name === 'equality' ? job(indexByHand(size), messages) : undefined;
-  const few = messages.slice(0, Math.max(4, 200_000 / size));
+  const few = messages.slice(0, Math.max(2, 50_000 / size));
   const tests =
     size > LARGEST_LOOP
       ? undefined
@@ -67,18 +66,36 @@ export function measure(workload: Workload, size: number, isBadCase: boolean): M
     SECONDS,
   );
 
+  const full = liveBytes();
   const start = process.hrtime.bigint();
   for (let id = 0; id < size; id++) index.delete(id);
+  const deleting = Number(process.hrtime.bigint() - start);
+  const bytes = (full - liveBytes()) / size;
   return {
     workload: workload.name,
     size,
     matches,
     candidates,
     bytes,
-    index: times.ours / messages.length,
-    loop: loop && times.loop / few.length,
-    byHand: hand && times.hand / messages.length,
-    delete: Number(process.hrtime.bigint() - start) / size,
+    index: times.ours / Math.min(STRETCH, messages.length),
+    loop: loop && times.loop / Math.min(STRETCH, few.length),
+    byHand: hand && times.hand / STRETCH,
+    delete: deleting / size,
+  };
+}
+
+/** A job that takes the next stretch of the traffic each time, as all of it would make samples long. */
+function inStretches(
+  match: (message: Message) => number[],
+  traffic: readonly Message[],
+): () => number {
+  const stretch: Message[] = [];
+  const count = countMatches((message: Message) => match(message).length > 0, stretch);
+  let next = 0;
+  return () => {
+    stretch.splice(0, STRETCH, ...traffic.slice(next, next + STRETCH));
+    next = next + STRETCH < traffic.length ? next + STRETCH : 0;
+    return count();
   };
 }
 

@@ -63,8 +63,10 @@ const mix: Workload = {
   name: 'mix',
   sizes: ALL_SIZES,
   filter: (id, size) => (PARTS[id & 3] as Workload).filter(id >> 2, size >> 2),
-  message: (random, size) =>
-    Object.assign({}, ...PARTS.map((part) => part.message(random, size >> 2))) as Properties,
+  message(random, size) {
+    const parts = [random.pick(PARTS), random.pick(PARTS)];
+    return Object.assign({}, ...parts.map((part) => part.message(random, size >> 2))) as Properties;
+  },
 };
 
 export const WORKLOADS = [equality, fewValues, ranges, prefixes, substrings, mix];

@@ -46,3 +46,18 @@ export function encodeMessage(message: Readonly<Record<string, unknown>>): Buffe
   );
   return rhea.message.encode({ ...message, ...Object.fromEntries(maps) });
 }
+
+const codecs = types as unknown as {
+  Writer: new () => { write(value: unknown): void; toBuffer(): Buffer };
+  Reader: new (bytes: Buffer) => { read(): unknown };
+};
+
+export function encodeValue(value: unknown): Buffer {
+  const writer = new codecs.Writer();
+  writer.write(types.wrap(value));
+  return writer.toBuffer();
+}
+
+export function decodeValue(bytes: Buffer): unknown {
+  return new codecs.Reader(bytes).read();
+}

@@ -1,7 +1,7 @@
-import rhea from 'rhea';
 import { analyse, canonicalText } from '../../compiler/analyse.js';
 import { FilterError } from '../../compiler/diagnostics/diagnostic.js';
 import { scopeOf } from '../../compiler/options.js';
+import { decodeValue, encodeValue } from './amqp-values.js';
 import { entriesOf, type FilterSet, readFilter } from './read-filter-set.js';
 
 /** What `confirmFilters` needs of a rhea receiver. */
@@ -35,15 +35,7 @@ function meaningOf(value: unknown): string {
   }
 }
 
-interface Codecs {
-  Writer: new () => { write(value: unknown): void; toBuffer(): Buffer };
-  Reader: new (bytes: Buffer) => { read(): unknown };
-}
-
 /** Decoding rounds some integers, so what was sent must go through it too. */
 function asReceived(value: unknown): unknown {
-  const { Reader, Writer } = rhea.types as unknown as Codecs;
-  const writer = new Writer();
-  writer.write(rhea.types.wrap(value));
-  return new Reader(writer.toBuffer()).read();
+  return decodeValue(encodeValue(value));
 }

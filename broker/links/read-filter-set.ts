@@ -94,6 +94,6 @@ function nameOf(descriptor: unknown): string {
       : '?';
 }
 
-function refusal(path: Path, code: Problem['code'], message: string, hint: string): Error {
+export function refusal(path: Path, code: Problem['code'], message: string, hint: string): Error {
   return new Reporter('', path).fatal({ code, message, hint, span: NO_SPAN });
 }

@@ -8,6 +8,7 @@ import {
   type VendorFunction,
   WholeFloat,
 } from '../../runtime/index.js';
+import { literalAt } from '../shapes/literals.js';
 import type { Expression, RuntimeName } from '../tree/expression.js';
 import { type Code, identifier, js, list, type Literal } from './code.js';
 
@@ -48,7 +49,7 @@ export class Unit {
   /** Undefined if the node's literals are to be written out. */
   lifted(node: Expression): Lifted | undefined {
     const slot = this.options.slots?.get(node);
-    return slot === undefined ? undefined : (index = 0) => js`data[${slot + index}]`;
+    return slot === undefined ? undefined : (index = 0) => literalAt(slot + index);
   }
 
   name(name: string): Code {

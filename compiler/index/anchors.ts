@@ -8,7 +8,8 @@ import * as runtime from '../../runtime/index.js';
 import type { LikePattern, Value, ValueSet } from '../../runtime/index.js';
 import { type Affix, affixOf, isChain } from '../emit/text-tests.js';
 import { addTo } from '../multimap.js';
-import { bestLiteral, type Data, type Slots } from '../shapes/lift.js';
+import { bestLiteral, type Slots } from '../shapes/lift.js';
+import type { Data } from '../shapes/literals.js';
 import {
   type Comparison,
   type Condition,

@@ -1,5 +1,5 @@
 import * as runtime from '../../runtime/index.js';
-import type { Data } from '../shapes/lift.js';
+import { type Data, Literals } from '../shapes/literals.js';
 import type { Shape } from '../shapes/shape.js';
 import type { Condition } from '../tree/expression.js';
 import { type Anchor, type Cover, coversOf } from './anchors.js';
@@ -42,16 +42,18 @@ function keyCount(anchor: Anchor, data: Data): number {
 }
 
 /** One distinct filter, and the ids that have it. */
-export class Entry<Id> {
+export class Entry<Id> extends Literals {
   /** The ids beyond the first, which most filters never have. */
   moreIds: Set<Id> | undefined;
 
   constructor(
     readonly plan: Plan,
-    readonly data: Data,
+    data: Data,
     public id: Id,
     public sameHash: Entry<Id> | undefined,
-  ) {}
+  ) {
+    super(data);
+  }
 
   /** False if that was its last id. */
   dropId(id: Id): boolean {
@@ -81,6 +83,10 @@ export function areSame(first: Data, second: Data): boolean {
   return first.every(
     (literal, index) => literal === second[index] || textOf(literal) === textOf(second[index]),
   );
+}
+
+export function literalsText(data: Data): string {
+  return JSON.stringify(data.map(textOf));
 }
 
 function textOf(literal: unknown): string {

@@ -1,6 +1,6 @@
 import * as runtime from '../../runtime/index.js';
 import type { Numeric, Value } from '../../runtime/index.js';
-import type { Data } from '../shapes/lift.js';
+import { type Data, Literals } from '../shapes/literals.js';
 import type { Shape } from '../shapes/shape.js';
 import type { Anchor } from './anchors.js';
 import { RangeTable } from './range-table.js';
@@ -9,7 +9,7 @@ import { AffixTable, SubstringTable } from './text-tables.js';
 
 type Key = string | Numeric | boolean;
 
-const NO_DATA: Data = [];
+const NO_LITERALS = new Literals([]);
 
 /** All the anchors on one field, in one node of the index. */
 export class FieldTables<Slot> {
@@ -56,7 +56,7 @@ export class FieldTables<Slot> {
   }
 
   probe(message: unknown, visitor: Visitor<Slot>): void {
-    const value = this.reader.valueBegun(message, NO_DATA);
+    const value = this.reader.valueBegun(message, NO_LITERALS);
     if (typeof value === 'string') {
       this.probeKey(value, visitor);
       this.prefixes?.probe(value, visitor);

@@ -30,7 +30,7 @@ export class Search<Id> implements Visitor<Slot<Id>> {
     const { plan } = entry;
     if (plan.mayRepeat && !isNew((this.seenEntries ??= new Set()), entry)) return;
     this.candidates++;
-    if (!plan.shape.testBegun(this.message, entry.data)) return;
+    if (!plan.shape.testBegun(this.message, entry)) return;
     this.ids.push(entry.id);
     if (entry.moreIds !== undefined) for (const id of entry.moreIds) this.ids.push(id);
   }

@@ -58,7 +58,8 @@ export class Tree<Id> {
   }
 
   private change(node: Node<Id>, entry: Entry<Id>, depth: number, change: 1 | -1): Node<Id> {
-    const cover = entry.plan.coverAt(depth, entry.data);
+    const { data } = entry;
+    const cover = entry.plan.coverAt(depth, data);
     if (cover === undefined) {
       if (change > 0) node.scanned.add(entry);
       else node.scanned.delete(entry);
@@ -69,7 +70,7 @@ export class Tree<Id> {
         tables = new FieldTables(this.readers.acquire(anchor.field).shape);
         node.fields.set(anchor.fieldKey, tables);
       }
-      tables.update(anchor, entry.data, change, (slot) =>
+      tables.update(anchor, data, change, (slot) =>
         change > 0
           ? this.withEntry(slot, entry, depth + 1)
           : this.withoutEntry(slot, entry, depth + 1),

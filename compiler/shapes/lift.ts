@@ -8,9 +8,7 @@ import { affixOf, isChain } from '../emit/text-tests.js';
 import { sortOf } from '../fold/sets.js';
 import { childrenOf, type Constant, type Expression, fieldKey } from '../tree/expression.js';
 import { typeOf } from '../tree/types.js';
-
-/** A filter's literals: values, sets and patterns. */
-export type Data = readonly unknown[];
+import type { Data } from './literals.js';
 
 /** For each node whose literal is data, the index of its first item. */
 export type Slots = ReadonlyMap<Expression, number>;
@@ -24,8 +22,7 @@ export interface Lifted {
 export function lift(tree: Expression): Lifted {
   const lifter = new Lifter();
   lifter.visit(tree);
-  // The copy has no spare capacity, which counts when there are a million.
-  return { key: lifter.key, data: lifter.data.slice(), slots: lifter.slots };
+  return lifter;
 }
 
 class Lifter {
@@ -100,7 +97,7 @@ class Lifter {
     if (earlier !== undefined) return `=${earlier}`;
     this.slots.set(node, this.data.length);
     for (const literal of literals)
-      this.data.push(typeof literal === 'string' ? detached(literal) : literal);
+      this.data.push(typeof literal === 'string' ? interned(literal) : literal);
     return '';
   }
 }
@@ -123,9 +120,14 @@ function formOf(value: Value): string {
   return `${kind}${number === 0 ? '0' : runtime.isWhole(number) ? 'w' : ''}`;
 }
 
-/** A longer string is a view into its filter's text, and would keep all of that alive. */
-function detached(text: string): string {
-  return text.length < 13 ? text : (JSON.parse(JSON.stringify(text)) as string);
+/**
+ * The engine keeps one flat copy of each property name. So filters share equal strings, which saves
+ * memory and cache misses, and none is a view that keeps its filter's whole text alive.
+ */
+function interned(text: string): string {
+  const names = Object.create(null) as Record<string, true>;
+  names[text] = true;
+  return Object.keys(names)[0] as string;
 }
 
 /** The text of a pattern that says most about the strings that it matches. */

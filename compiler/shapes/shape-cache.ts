@@ -1,7 +1,8 @@
 import { canGenerateCode } from '../emit/jit.js';
 import type { Layout } from '../layouts/layout.js';
 import type { Expression } from '../tree/expression.js';
-import { type Data, lift } from './lift.js';
+import { lift } from './lift.js';
+import type { Data } from './literals.js';
 import { type CodeBudget, Shape } from './shape.js';
 
 /** A filter as its shape and its literals. */
@@ -57,9 +58,11 @@ export class ShapeCache implements CodeBudget {
   admit(shape: Shape): boolean {
     if (this.compiled.has(shape)) return true;
     if (this.mostCompiled === 0 || !canGenerateCode()) return false;
+    // One that has been dropped lives only as long as whoever still runs it.
+    if (this.shapes.get(shape.key) !== shape) return true;
     while (this.compiled.size >= this.mostCompiled && this.idle.size > 0) this.dropOldestIdle();
     if (this.compiled.size >= this.mostCompiled) return false;
-    this.compiled.add(shape);
+    if (this.shapes.has(shape.key)) this.compiled.add(shape);
     return true;
   }
 

@@ -7,9 +7,10 @@ import { Unit } from '../emit/unit.js';
 import { Evaluation } from '../interpret/evaluation.js';
 import type { FieldReader, Layout } from '../layouts/layout.js';
 import { type Expression, someNode } from '../tree/expression.js';
-import type { Data, Slots } from './lift.js';
+import type { Slots } from './lift.js';
+import type { Data, Literals } from './literals.js';
 
-export type ShapeFunction<Result> = (message: unknown, data: Data) => Result;
+export type ShapeFunction<Result> = (message: unknown, data: Literals) => Result;
 
 /** Grants each shape that asks the right to generated code, while there is room. */
 export interface CodeBudget {
@@ -73,7 +74,7 @@ export class Shape {
     ) as ShapeFunction<Result>;
   }
 
-  private interpret(message: unknown, data: Data): Value {
+  private interpret(message: unknown, { data }: Literals): Value {
     this.open ??= this.layout.reader(this.tree);
     try {
       return new ShapeEvaluation(this.open(message), this.slots, data).valueOf(this.tree);

@@ -1,0 +1,23 @@
+import type { Selector } from '../selector.js';
+import type { FilterSet } from './read-filter-set.js';
+
+/** What a link has been promised. */
+export interface LinkFilter {
+  /** The AND of the link's filters, but for the two below. */
+  readonly test: (message: unknown) => boolean;
+  /** Whether the host must keep the connection's own messages from the link. */
+  readonly noLocal: boolean;
+  /** The entries that the host claimed, and must enforce. */
+  readonly claimed: FilterSet;
+}
+
+export class AcceptedFilter implements LinkFilter {
+  readonly test = (message: unknown): boolean =>
+    this.selector.shape.test(message, this.selector.literals);
+
+  constructor(
+    readonly selector: Selector,
+    readonly noLocal: boolean,
+    readonly claimed: FilterSet,
+  ) {}
+}

@@ -1,0 +1,120 @@
+import { withRedelivery } from '../edit-message.js';
+import type { StoredMessage } from '../stores/store.js';
+import type { Cursor } from './cursor.js';
+
+/** A message that is with a consumer. Only the first outcome counts. */
+export interface Delivery {
+  readonly bytes: Uint8Array;
+  /** Consumes the message. */
+  accept(): void;
+  /** Discards it. */
+  reject(): void;
+  /** Offers it again, in its place. */
+  release(): void;
+  /** Releases it. `failed` adds to its delivery count; `undeliverableHere` keeps it from this subscription. */
+  modify(outcome: { readonly failed?: boolean; readonly undeliverableHere?: boolean }): void;
+}
+
+export interface Subscription {
+  /** How many more messages it may be given. */
+  credit: number;
+  /** Calls back once it has no credit, or there is nothing left to give it. */
+  whenIdle(callback: () => void): void;
+  /** Ends it. Its unsettled messages count as failed deliveries, and are offered again. */
+  close(): void;
+}
+
+/** What a consumer asks of its queue. */
+export interface ConsumerHost {
+  creditChanged(consumer: Consumer): void;
+  consume(message: StoredMessage): void;
+  /** `bytes` are the message's from now on. */
+  takeBack(message: StoredMessage, bytes: Uint8Array): void;
+  refuse(consumer: Consumer, message: StoredMessage): void;
+  leave(consumer: Consumer): void;
+}
+
+export class Consumer implements Subscription {
+  #credit = 0;
+  private isOpen = true;
+  private readonly unsettled = new Set<Lease>();
+  private idleCallback: (() => void) | undefined;
+
+  constructor(
+    readonly host: ConsumerHost,
+    public cursor: Cursor,
+    private readonly onDelivery: (delivery: Delivery) => void,
+  ) {}
+
+  get credit(): number {
+    return this.#credit;
+  }
+
+  set credit(credit: number) {
+    const hadCredit = this.#credit > 0;
+    this.#credit = this.isOpen && credit >= 1 ? Math.floor(credit) : 0;
+    if (hadCredit !== this.#credit > 0) this.host.creditChanged(this);
+  }
+
+  deliver(message: StoredMessage): void {
+    const lease = new Lease(this, message);
+    this.unsettled.add(lease);
+    this.credit--;
+    this.onDelivery(lease);
+    if (this.#credit === 0) this.noteIdle();
+  }
+
+  /** False if it was settled already. */
+  settle(lease: Lease): boolean {
+    return this.unsettled.delete(lease);
+  }
+
+  whenIdle(callback: () => void): void {
+    this.idleCallback = callback;
+    if (this.#credit === 0 || this.cursor.isAtTail) this.noteIdle();
+  }
+
+  noteIdle(): void {
+    const callback = this.idleCallback;
+    this.idleCallback = undefined;
+    callback?.();
+  }
+
+  close(): void {
+    if (!this.isOpen) return;
+    this.credit = 0;
+    this.isOpen = false;
+    this.host.leave(this);
+    for (const lease of this.unsettled) lease.modify({ failed: true });
+  }
+}
+
+class Lease implements Delivery {
+  constructor(
+    private readonly consumer: Consumer,
+    private readonly message: StoredMessage,
+  ) {}
+
+  get bytes(): Uint8Array {
+    return this.message.bytes;
+  }
+
+  accept(): void {
+    if (this.consumer.settle(this)) this.consumer.host.consume(this.message);
+  }
+
+  reject(): void {
+    this.accept();
+  }
+
+  release(): void {
+    this.modify({});
+  }
+
+  modify({ failed, undeliverableHere }: Parameters<Delivery['modify']>[0]): void {
+    const { consumer, message } = this;
+    if (!consumer.settle(this)) return;
+    if (undeliverableHere) consumer.host.refuse(consumer, message);
+    consumer.host.takeBack(message, failed ? withRedelivery(message.bytes) : message.bytes);
+  }
+}

@@ -1,0 +1,153 @@
+import { Reporter } from '../../compiler/diagnostics/reporter.js';
+import { type CompileOptions, scopeOf } from '../../compiler/options.js';
+import type { FilterDefinition } from '../../compiler/structured/definition.js';
+import { NO_SPAN } from '../../compiler/structured/site.js';
+import { AcceptedFilter, type LinkFilter } from '../links/link-filter.js';
+import { Selector } from '../selector.js';
+import { MemoryStore } from '../stores/memory-store.js';
+import type { MessageStore } from '../stores/store.js';
+import { Consumer, type Delivery, type Subscription } from './consumer.js';
+import { Dispatcher } from './dispatcher.js';
+import { expiryOf, Sweeper } from './expiry.js';
+import { FailureLog, type FailurePolicy } from './failures.js';
+import { SlidingBuffer } from './sliding-buffer.js';
+
+export interface QueueOptions {
+  /** Default: memory. A store serves one queue. */
+  readonly store?: MessageStore;
+  /** With false, a subscription with a filter is refused. */
+  readonly selectors?: boolean;
+  readonly onFailure?: FailurePolicy;
+  /** How many messages the sliding buffer holds at most. Default: 4,096. */
+  readonly bufferSize?: number;
+  readonly log?: (line: string) => void;
+  /** Called when a message has left the store. */
+  readonly onRemoval?: () => void;
+}
+
+export interface SubscribeOptions extends Pick<CompileOptions, 'dialect' | 'params' | 'limits'> {
+  readonly filter?: FilterDefinition | LinkFilter;
+  /** Passes over the messages that were published with this origin: no-local. */
+  readonly skipOrigin?: number;
+}
+
+export interface QueueStats {
+  readonly messages: number;
+  readonly unsettled: number;
+  readonly buffered: number;
+  readonly evaluations: number;
+  readonly storeReads: number;
+  readonly failures: number;
+}
+
+const STORED = Promise.resolve();
+
+/** A queue of encoded messages, in which a filter never waits for the messages that it does not want. */
+export class SelectorQueue {
+  readonly #store: MessageStore;
+  readonly #buffer: SlidingBuffer;
+  readonly #dispatcher: Dispatcher;
+  readonly #sweeper: Sweeper;
+  readonly #failures: FailureLog;
+  readonly #hasSelectors: boolean;
+  #nextSequence: number;
+  #isClosed = false;
+
+  constructor({
+    store = new MemoryStore(),
+    selectors = true,
+    bufferSize = 4096,
+    ...options
+  }: QueueOptions = {}) {
+    this.#store = store;
+    this.#hasSelectors = selectors;
+    this.#nextSequence = store.firstFreeSequence;
+    this.#buffer = new SlidingBuffer(store, bufferSize);
+    this.#failures = new FailureLog(options.log);
+    this.#dispatcher = new Dispatcher(
+      this.#buffer,
+      this.#failures,
+      options.onFailure,
+      options.onRemoval,
+    );
+    this.#sweeper = new Sweeper(this.#buffer, (message) => {
+      if (!this.#dispatcher.held.has(message.sequence)) this.#dispatcher.consume(message);
+    });
+    if (store.count > 0) this.#sweeper.expect(0);
+  }
+
+  /** Takes over the bytes, and settles once they are stored. `origin` is a number above 0 for the publisher. */
+  publish(bytes: Uint8Array, origin = 0): Promise<void> {
+    if (this.#isClosed) return Promise.reject(new Error('The queue is closed.'));
+    if (!(bytes instanceof Uint8Array))
+      return Promise.reject(new TypeError('A message must be encoded.'));
+    const message = {
+      sequence: this.#nextSequence++,
+      bytes,
+      expiresAt: expiryOf(bytes),
+      origin,
+      isCopied: false,
+    };
+    const arrive = (): void => {
+      if (this.#isClosed) return;
+      this.#dispatcher.arrive(message);
+      this.#sweeper.expect(message.expiresAt);
+    };
+    const storing = this.#store.append(message);
+    if (storing !== undefined) return storing.then(arrive);
+    arrive();
+    return STORED;
+  }
+
+  /** It starts from the oldest message, with no credit. A bad filter throws a FilterError. */
+  subscribe(
+    onDelivery: (delivery: Delivery) => void,
+    options: SubscribeOptions = {},
+  ): Subscription {
+    const cursor = this.#dispatcher.cursors.cursorFor(
+      this.#selectorOf(options),
+      options.skipOrigin ?? 0,
+    );
+    const consumer = new Consumer(this.#dispatcher, cursor, onDelivery);
+    cursor.consumers.add(consumer);
+    return consumer;
+  }
+
+  stats(): QueueStats {
+    const { held, evaluations } = this.#dispatcher;
+    const { size, storeReads } = this.#buffer;
+    return {
+      messages: this.#store.count,
+      unsettled: held.size,
+      buffered: size,
+      evaluations,
+      storeReads,
+      failures: this.#failures.count,
+    };
+  }
+
+  /** Stops delivering. Close its subscriptions first, and its storage after. */
+  close(): void {
+    this.#isClosed = true;
+    this.#dispatcher.stop();
+    this.#sweeper.stop();
+  }
+
+  #selectorOf({ filter, dialect, params, limits }: SubscribeOptions): Selector | undefined {
+    if (filter === undefined) return undefined;
+    const scope = scopeOf({ dialect, params, limits, layout: 'wire' });
+    const selector =
+      filter instanceof AcceptedFilter ? filter.selector : new Selector(filter, scope);
+    if (selector.matchesAll) return undefined;
+    if (selector.layout !== scope.layout)
+      throw new TypeError('A queue needs a filter of the wire layout.');
+    if (this.#hasSelectors) return selector;
+    const hint = 'Subscribe without a filter.';
+    throw new Reporter('').fatal({
+      code: 'unsupported-filter',
+      message: 'Selectors are switched off for this queue.',
+      hint,
+      span: NO_SPAN,
+    });
+  }
+}

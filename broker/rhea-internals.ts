@@ -1,0 +1,168 @@
+/**
+ * All that reaches into rhea's insides. Each change is made to one connection or link, never to a
+ * prototype, so other users of rhea in the process see nothing of it.
+ */
+import type { Connection, Delivery, Receiver, Sender } from 'rhea';
+import { isWrapper } from '../runtime/index.js';
+
+interface Frame {
+  readonly channel: number;
+  payload?: Buffer;
+  readonly performative: {
+    handle: number;
+    message_format?: number;
+    more?: boolean;
+    aborted?: boolean;
+    first: number;
+    last?: number;
+  };
+}
+
+interface InnerSession {
+  readonly remote: { readonly handles: Record<number, Receiver | undefined> };
+  readonly incoming: { process(session: InnerSession): void };
+  readonly outgoing: { deliveries: unknown };
+}
+
+interface InnerConnection {
+  readonly remote_channel_map: Record<number, InnerSession | undefined>;
+  readonly socket: { cork(): void; uncork(): void; destroy(error: unknown): void };
+  input(bytes: Buffer): void;
+  on_transfer(frame: Frame): void;
+  on_disposition(frame: Frame): void;
+  create_session(size?: number): InnerSession;
+  _process(): void;
+  _register(): void;
+}
+
+interface InnerLink {
+  readonly local: { readonly attach: Record<string, unknown> };
+  readonly credit: number;
+  readonly delivery_count: number;
+}
+
+/** Formats under which rhea hands over bytes instead of decoding them, and that say what they are. */
+export const [RAW, OVERSIZED, ABORTED] = [0xffffff01, 0xffffff02, 0xffffff03];
+
+const inner = (connection: Connection): InnerConnection => connection as unknown as InnerConnection;
+const innerLink = (link: Sender | Receiver): InnerLink => link as unknown as InnerLink;
+
+/** From now on, `message` events carry bytes, and their `format` is one of the three above or foreign. */
+export function receiveRaw(connection: Connection, maxMessageBytes: number): void {
+  const target = inner(connection);
+  const onTransfer = target.on_transfer.bind(target);
+  const sizes = new WeakMap<Receiver, number>();
+  target.on_transfer = (frame) => {
+    const { performative } = frame;
+    const link = target.remote_channel_map[frame.channel]?.remote.handles[performative.handle];
+    if (link !== undefined) {
+      const size = (sizes.get(link) ?? 0) + (frame.payload?.length ?? 0);
+      const verdict = performative.aborted
+        ? ABORTED
+        : size > maxMessageBytes
+          ? OVERSIZED
+          : undefined;
+      const unfinished = (link as unknown as { _incomplete?: { format: number } })._incomplete;
+      if (unfinished) unfinished.format = verdict ?? unfinished.format;
+      else performative.message_format = verdict ?? (performative.message_format || RAW);
+      if (verdict !== undefined || frame.payload === undefined) frame.payload = Buffer.alloc(0);
+      if (performative.aborted) performative.more = false;
+      sizes.set(link, performative.more ? size : 0);
+    }
+    onTransfer(frame);
+  };
+}
+
+/** Keeps a peer's faults to its own connection. `admit` gives the part of the input that rhea may see. */
+export function harden(connection: Connection, admit: (bytes: Buffer) => Buffer): void {
+  const target = inner(connection);
+  const guarded =
+    <Args extends unknown[]>(work: (...args: Args) => void) =>
+    (...args: Args): void => {
+      // rhea writes each frame by itself, and corking makes one system call of them.
+      target.socket.cork();
+      try {
+        work(...args);
+      } catch (error) {
+        target.socket.destroy(error);
+      } finally {
+        target.socket.uncork();
+      }
+    };
+  const input = target.input.bind(target);
+  const onDisposition = target.on_disposition.bind(target);
+  const createSession = target.create_session.bind(target);
+  target._process = guarded(target._process.bind(target));
+  target.input = guarded((bytes: Buffer) => input(admit(bytes)));
+  target.on_disposition = (frame) => {
+    // rhea would count through a range of four billion.
+    if ((frame.performative.last ?? 0) - frame.performative.first > 2 ** 22)
+      throw new RangeError('A disposition is too wide.');
+    onDisposition(frame);
+  };
+  target.create_session = (size) => {
+    const session = createSession(size);
+    session.outgoing.deliveries = new Outstanding();
+    return session;
+  };
+}
+
+/** In place of rhea's ring of sent deliveries, in which one that stays unsettled soon blocks its session. */
+class Outstanding {
+  private readonly deliveries = new Map<number, Delivery>();
+  private sweepAt = 64;
+
+  available(): number {
+    return Number.MAX_SAFE_INTEGER;
+  }
+
+  push(delivery: Delivery): void {
+    this.deliveries.set(delivery.id, delivery);
+  }
+
+  by_id(id: number): Delivery | undefined {
+    return this.deliveries.get(id);
+  }
+
+  pop_if(isDone: (delivery: Delivery) => boolean): void {
+    if (this.deliveries.size > 64 && this.deliveries.size < this.sweepAt) return;
+    for (const [id, delivery] of this.deliveries) {
+      if (isDone(delivery) || delivery.link.is_closed()) this.deliveries.delete(id);
+    }
+    this.sweepAt = 2 * this.deliveries.size;
+  }
+}
+
+/** rhea would merge this outcome with that of the delivery before or after it. */
+export function rejectAlone(
+  delivery: Delivery,
+  error: { condition: string; description: string },
+): void {
+  const session = delivery.link.session as unknown as InnerSession;
+  session.incoming.process(session);
+  delivery.reject(error);
+  session.incoming.process(session);
+}
+
+export function setOnAttach(link: Sender | Receiver, field: string, value: unknown): void {
+  innerLink(link).local.attach[field] = value;
+}
+
+export function creditOf(link: Receiver): number {
+  return innerLink(link).credit;
+}
+
+/** The delivery count up to which the peer has given credit. */
+export function creditLimit(sender: Sender): number {
+  return innerLink(sender).delivery_count + innerLink(sender).credit;
+}
+
+export function finishDrain(sender: Sender): void {
+  sender.set_drained(true);
+  inner(sender.connection)._register();
+}
+
+/** In place of a terminus that is null, or a coordinator, rhea gives a wrapped null. */
+export function isMissing(terminus: unknown): boolean {
+  return !terminus || isWrapper(terminus);
+}

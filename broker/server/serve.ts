@@ -1,0 +1,137 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { createServer as createTlsServer } from 'node:tls';
+import rhea, { type ConnectionOptions, type Container } from 'rhea';
+import { FILTER_CAPABILITIES } from '../links/negotiate.js';
+import { openStorage } from '../stores/lmdb-storage.js';
+import { memoryStorage } from '../stores/memory-store.js';
+import { Addresses, type QueueSettings } from './addresses.js';
+import { MAX_FRAME_BYTES } from './frame-gate.js';
+import type { Intake } from './inbound-link.js';
+import { Peer } from './peer.js';
+
+export interface ServeOptions {
+  /** Default: 127.0.0.1. Any other than loopback needs `credentials`. */
+  readonly host?: string;
+  /** Default: 5672, or 5671 with TLS. 0 picks a free one. */
+  readonly port?: number;
+  /** A folder for the queues' messages. Default: memory. */
+  readonly data?: string;
+  readonly credentials?: { readonly username: string; readonly password: string };
+  /** In PEM. */
+  readonly tls?: { readonly key: string | Buffer; readonly cert: string | Buffer };
+  /** Default: 16 MiB. */
+  readonly maxMessageBytes?: number;
+  /** Default: 1 GiB in memory, 16 GiB in a folder. */
+  readonly maxStoreBytes?: number;
+  readonly queues?: Readonly<Record<string, QueueSettings>>;
+  readonly log?: (line: string) => void;
+}
+
+export interface Broker {
+  readonly url: string;
+  readonly port: number;
+  close(): Promise<void>;
+}
+
+/** Starts a single-node AMQP 1.0 broker. */
+export async function serve(options: ServeOptions = {}): Promise<Broker> {
+  const { host = '127.0.0.1', tls, data, credentials, log = console.error } = options;
+  const {
+    port = tls ? 5671 : 5672,
+    maxMessageBytes = 2 ** 24,
+    maxStoreBytes = data === undefined ? 2 ** 30 : 2 ** 34,
+  } = options;
+  if (!credentials && !/^(localhost|::1|127(\.\d+){3})$/.test(host)) {
+    throw new Error(
+      `Listening on ${host} needs credentials. For the command, set FILTC_USERNAME and FILTC_PASSWORD.`,
+    );
+  }
+  const server = tls ? createTlsServer(tls) : createServer();
+  const storage =
+    data === undefined
+      ? memoryStorage()
+      : await openStorage(data, (error) => log(`the store failed: ${String(error)}`));
+  const waiting = new Set<() => void>();
+  const intake: Intake = {
+    maxMessageBytes,
+    log,
+    room: () => maxStoreBytes - storage.bytes,
+    whenRoom: (callback) => waiting.add(callback),
+  };
+  const addresses = new Addresses(
+    storage,
+    new Map(Object.entries(options.queues ?? {})),
+    log,
+    () => {
+      if (waiting.size === 0 || intake.room() <= 0) return;
+      for (const callback of [...waiting]) if (waiting.delete(callback)) callback();
+    },
+  );
+
+  const container = containerFor(credentials);
+  const peers = new Set<Peer>();
+  server.on(tls ? 'secureConnection' : 'connection', (socket: Socket) => {
+    const peer = new Peer(
+      container.create_connection(connectionOptions()),
+      socket,
+      addresses,
+      intake,
+    );
+    peers.add(peer);
+    socket.on('close', () => peers.delete(peer));
+  });
+
+  const close = async (): Promise<void> => {
+    server.close();
+    // What is stored already is accepted before the connections go.
+    for (const peer of peers) peer.closeLinks();
+    addresses.close();
+    await storage.close();
+    for (const peer of peers) peer.dismiss();
+  };
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  const bound = (server.address() as AddressInfo).port;
+  let closing: Promise<void> | undefined;
+  return {
+    port: bound,
+    url: `${tls ? 'amqps' : 'amqp'}://${host.includes(':') ? `[${host}]` : host}:${bound}`,
+    close: () => (closing ??= close()),
+  };
+}
+
+function connectionOptions(): ConnectionOptions {
+  const links = { credit_window: 0, autoaccept: false, treat_modified_as_released: false };
+  return {
+    ...links,
+    reconnect: false,
+    max_frame_size: MAX_FRAME_BYTES,
+    offered_capabilities: FILTER_CAPABILITIES,
+  } as unknown as ConnectionOptions;
+}
+
+function containerFor(credentials: ServeOptions['credentials']): Container {
+  const container = rhea.create_container();
+  const mechanisms = container.sasl_server_mechanisms as {
+    enable_anonymous(): void;
+    enable_plain(check: (username: string | null, password: string | null) => boolean): void;
+  };
+  const digest = (...parts: unknown[]): Buffer =>
+    createHash('sha256').update(JSON.stringify(parts)).digest();
+  if (!credentials) mechanisms.enable_anonymous();
+  mechanisms.enable_plain(
+    (username, password) =>
+      !credentials ||
+      timingSafeEqual(
+        digest(username, password),
+        digest(credentials.username, credentials.password),
+      ),
+  );
+  return container;
+}

@@ -1,0 +1,44 @@
+/** A message in a queue. */
+export interface StoredMessage {
+  /** Its place in the queue. */
+  readonly sequence: number;
+  readonly bytes: Uint8Array;
+  /** In milliseconds since 1970; Infinity if never. */
+  readonly expiresAt: number;
+  /** The publisher's number, for no-local; 0 if none. */
+  readonly origin: number;
+  /** Whether a failed evaluation has been reported by a copy. */
+  readonly isCopied: boolean;
+}
+
+/** The messages of one queue. Reads see a write at once, but a new message only once it is stored. */
+export interface MessageStore {
+  /** One more than the highest sequence in it when it was opened. */
+  readonly firstFreeSequence: number;
+  readonly count: number;
+  /** Takes sequences in rising order. A promise says when the message is safe, and they settle in order. */
+  append(message: StoredMessage): Promise<void> | undefined;
+  replace(before: StoredMessage, after: StoredMessage): void;
+  remove(message: StoredMessage): void;
+  get(sequence: number): StoredMessage | undefined;
+  /** Visits the messages from a sequence on, in order, while `visit` gives true. It must not write. */
+  scan(from: number, visit: (message: StoredMessage) => boolean): void;
+}
+
+/** The stores of many queues. */
+export interface Storage {
+  /** The size of all their messages. */
+  readonly bytes: number;
+  /** The queues that it holds. */
+  names(): string[];
+  /** Gives the same store for the same name. */
+  store(name: string): MessageStore;
+  close(): Promise<void>;
+}
+
+/** What a message costs beyond its bytes, roughly, so that empty ones fill a store too. */
+const OVERHEAD = 128;
+
+export function sizeOf({ bytes }: StoredMessage): number {
+  return bytes.length + OVERHEAD;
+}

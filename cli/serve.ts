@@ -1,0 +1,59 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import type { QueueSettings } from '../broker/server/addresses.js';
+import { serve, type ServeOptions } from '../broker/server/serve.js';
+import { EXIT } from './exit.js';
+
+interface Flags extends Pick<
+  ServeOptions,
+  'host' | 'port' | 'data' | 'maxMessageBytes' | 'maxStoreBytes'
+> {
+  readonly tlsCert?: string;
+  readonly tlsKey?: string;
+  readonly onFailure?: readonly string[];
+  readonly plainQueue?: readonly string[];
+}
+
+export async function run(flags: Flags): Promise<number> {
+  const { host, port, data, maxMessageBytes, maxStoreBytes } = flags;
+  const stopping = Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+  const broker = await serve({
+    host,
+    port,
+    data,
+    maxMessageBytes,
+    maxStoreBytes,
+    credentials: credentials(),
+    tls: tlsOf(flags),
+    queues: queuesOf(flags),
+  });
+  console.log(`listening on ${broker.url}`);
+  await stopping;
+  await broker.close();
+  return EXIT.success;
+}
+
+function credentials(): ServeOptions['credentials'] {
+  const { FILTC_USERNAME: username, FILTC_PASSWORD: password } = process.env;
+  if (!username !== !password)
+    throw new Error('Set both FILTC_USERNAME and FILTC_PASSWORD, or neither.');
+  return username && password ? { username, password } : undefined;
+}
+
+function tlsOf({ tlsCert, tlsKey }: Flags): ServeOptions['tls'] {
+  if (!tlsCert !== !tlsKey) throw new Error('Give both --tls-cert and --tls-key, or neither.');
+  return tlsCert && tlsKey ? { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) } : undefined;
+}
+
+function queuesOf({ onFailure = [], plainQueue = [] }: Flags): ServeOptions['queues'] {
+  const queues = new Map<string, QueueSettings>(
+    plainQueue.map((name) => [name, { selectors: false }]),
+  );
+  for (const setting of onFailure) {
+    const [, name, action] = /^(.+)=(copy|move)$/.exec(setting) ?? [];
+    if (name === undefined)
+      throw new Error(`--on-failure needs QUEUE=copy or QUEUE=move, not "${setting}".`);
+    queues.set(name, { ...queues.get(name), onFailure: action as QueueSettings['onFailure'] });
+  }
+  return Object.fromEntries(queues);
+}
