@@ -27,7 +27,7 @@ def fill(address):
 def drain(address, options=None):
     receiver = connection.create_receiver(address, name=next(names), options=options, credit=0)
     receiver.link.drain(10)
-    connection.wait(lambda: not receiver.link.draining())
+    connection.wait(lambda: not receiver.link.draining() and not receiver.link.queued)
     messages = []
     while receiver.fetcher.has_message:
         messages.append(receiver.fetcher.pop())
