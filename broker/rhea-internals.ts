@@ -2,6 +2,7 @@
  * All that reaches into rhea's insides. Each change is made to one connection or link, never to a
  * prototype, so other users of rhea in the process see nothing of it.
  */
+import type { Socket } from 'node:net';
 import type { Connection, Delivery, Receiver, Sender } from 'rhea';
 import { isWrapper } from '../runtime/index.js';
 
@@ -21,7 +22,14 @@ interface Frame {
 interface InnerSession {
   readonly remote: { readonly handles: Record<number, Receiver | undefined> };
   readonly incoming: { process(session: InnerSession): void };
-  readonly outgoing: { deliveries: unknown };
+  readonly outgoing: {
+    deliveries: unknown;
+    readonly next_delivery_id: number;
+    readonly next_pending_delivery: number;
+    transfer_window(): number;
+  };
+  links: Record<string, { name: string } | undefined>;
+  on_attach(frame: { performative: { name: string } }): void;
 }
 
 interface InnerConnection {
@@ -30,6 +38,8 @@ interface InnerConnection {
   input(bytes: Buffer): void;
   on_transfer(frame: Frame): void;
   on_disposition(frame: Frame): void;
+  on_flow(frame: Frame): void;
+  accept(socket: Socket): void;
   create_session(size?: number): InnerSession;
   _process(): void;
   _register(): void;
@@ -73,8 +83,19 @@ export function receiveRaw(connection: Connection, maxMessageBytes: number): voi
   };
 }
 
-/** Keeps a peer's faults to its own connection. `admit` gives the part of the input that rhea may see. */
-export function harden(connection: Connection, admit: (bytes: Buffer) => Buffer): void {
+export interface Hooks {
+  /** Gives the part of the input that rhea may see. */
+  readonly admit: (bytes: Buffer) => Buffer;
+  /** A session's window may have opened. */
+  readonly onFlow: () => void;
+}
+
+/** Serves a socket, and keeps the peer's faults to its own connection. */
+export function acceptHardened(
+  connection: Connection,
+  socket: Socket,
+  { admit, onFlow }: Hooks,
+): void {
   const target = inner(connection);
   const guarded =
     <Args extends unknown[]>(work: (...args: Args) => void) =>
@@ -102,8 +123,29 @@ export function harden(connection: Connection, admit: (bytes: Buffer) => Buffer)
   };
   target.create_session = (size) => {
     const session = createSession(size);
-    session.outgoing.deliveries = new Outstanding();
+    session.outgoing.deliveries = new Outstanding(session);
+    allowEqualNames(session);
     return session;
+  };
+  const flow = target.on_flow.bind(target);
+  target.on_flow = (frame) => {
+    flow(frame);
+    onFlow();
+  };
+  target.accept(socket);
+}
+
+/** rhea knows a link by its name alone, but Proton gives a sender and a receiver the same one. */
+function allowEqualNames(session: InnerSession): void {
+  const onAttach = session.on_attach.bind(session);
+  let attaches = 0;
+  session.links = Object.create(null) as InnerSession['links'];
+  session.on_attach = (frame) => {
+    const { name } = frame.performative;
+    const earlier = session.links[name];
+    if (earlier !== undefined) session.links[(earlier.name = `\0${attaches++}`)] = earlier;
+    delete session.links[name];
+    onAttach(frame);
   };
 }
 
@@ -111,6 +153,8 @@ export function harden(connection: Connection, admit: (bytes: Buffer) => Buffer)
 class Outstanding {
   private readonly deliveries = new Map<number, Delivery>();
   private sweepAt = 64;
+
+  constructor(private readonly session: InnerSession) {}
 
   available(): number {
     return Number.MAX_SAFE_INTEGER;
@@ -127,6 +171,7 @@ class Outstanding {
   pop_if(isDone: (delivery: Delivery) => boolean): void {
     if (this.deliveries.size > 64 && this.deliveries.size < this.sweepAt) return;
     for (const [id, delivery] of this.deliveries) {
+      if (id >= this.session.outgoing.next_pending_delivery) break;
       if (isDone(delivery) || delivery.link.is_closed()) this.deliveries.delete(id);
     }
     this.sweepAt = 2 * this.deliveries.size;
@@ -155,6 +200,12 @@ export function creditOf(link: Receiver): number {
 /** The delivery count up to which the peer has given credit. */
 export function creditLimit(sender: Sender): number {
   return innerLink(sender).delivery_count + innerLink(sender).credit;
+}
+
+/** Whether the peer's session would take one more transfer now. */
+export function hasWindow(sender: Sender): boolean {
+  const { outgoing } = sender.session as unknown as InnerSession;
+  return outgoing.transfer_window() > outgoing.next_delivery_id - outgoing.next_pending_delivery;
 }
 
 export function finishDrain(sender: Sender): void {

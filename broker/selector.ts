@@ -6,10 +6,10 @@ import type { Layout } from '../compiler/layouts/layout.js';
 import { type Data, Literals } from '../compiler/shapes/literals.js';
 import { MOST_COMPILED_SHAPES, ShapeCache, type Shaped } from '../compiler/shapes/shape-cache.js';
 import type { Shape } from '../compiler/shapes/shape.js';
-import { someNode } from '../compiler/tree/expression.js';
+import { isVariable, someNode } from '../compiler/tree/expression.js';
 
 /** Request and reply makes a filter for each request, and all of them are of one shape. */
-const caches = new Map<Layout, ShapeCache>();
+const caches = new WeakMap<Layout, ShapeCache>();
 
 /** A filter as a broker holds it. */
 export class Selector implements Shaped {
@@ -41,7 +41,10 @@ export class Selector implements Shaped {
 
   /** Equal for selectors that give the same answers. Undefined if they depend on when it is asked. */
   get identity(): string | undefined {
-    const isTimed = someNode(this.analysis.folded, ({ kind }) => kind === 'now');
+    const isTimed = someNode(
+      this.analysis.folded,
+      (node) => node.kind !== 'field' && isVariable(node),
+    );
     return isTimed ? undefined : this.shape.key + literalsText(this.data);
   }
 

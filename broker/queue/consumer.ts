@@ -38,7 +38,7 @@ export class Consumer implements Subscription {
   #credit = 0;
   private isOpen = true;
   private readonly unsettled = new Set<Lease>();
-  private idleCallback: (() => void) | undefined;
+  private readonly idleCallbacks: (() => void)[] = [];
 
   constructor(
     readonly host: ConsumerHost,
@@ -70,14 +70,13 @@ export class Consumer implements Subscription {
   }
 
   whenIdle(callback: () => void): void {
-    this.idleCallback = callback;
+    this.idleCallbacks.push(callback);
     if (this.#credit === 0 || this.cursor.isAtTail) this.noteIdle();
   }
 
   noteIdle(): void {
-    const callback = this.idleCallback;
-    this.idleCallback = undefined;
-    callback?.();
+    if (this.idleCallbacks.length > 0)
+      for (const callback of this.idleCallbacks.splice(0)) callback();
   }
 
   close(): void {

@@ -16,8 +16,9 @@ export class Cursor {
   readonly ready = new Set<Consumer>();
   /** The sequences that its consumer has declared undeliverable. */
   readonly refused = new Set<number>();
-  /** Matches behind the position, from the highest down. Another cursor may have taken one since. */
+  /** Matches behind the position, in order, from `nextOffer` on. Another cursor may have taken one since. */
   private offers: number[] = [];
+  private nextOffer = 0;
 
   constructor(
     /** Undefined if it takes everything. */
@@ -35,14 +36,14 @@ export class Cursor {
   }
 
   get hasOffers(): boolean {
-    return this.offers.length > 0;
+    return this.offers.length > this.nextOffer;
   }
 
   /** A cursor of its own for one consumer, at the same place. */
   fork(): Cursor {
     const fork = new Cursor(this.selector, this.skippedOrigin, undefined);
     fork.position = this.position;
-    fork.offers = [...this.offers];
+    fork.offers = this.offers.slice(this.nextOffer);
     return fork;
   }
 
@@ -54,18 +55,26 @@ export class Cursor {
 
   setOffer(sequence: number, isOffered: boolean): void {
     const { offers } = this;
-    const at = offers.findLastIndex((each) => each >= sequence);
+    let [at, end] = [this.nextOffer, offers.length];
+    while (at < end) {
+      const middle = (at + end) >>> 1;
+      if ((offers[middle] as number) < sequence) at = middle + 1;
+      else end = middle;
+    }
     if (offers[at] === sequence) {
       if (!isOffered) offers.splice(at, 1);
     } else if (isOffered) {
-      offers.splice(at + 1, 0, sequence);
+      offers.splice(at, 0, sequence);
     }
-    if (offers.length <= MOST_OFFERS) return;
-    this.position = offers.at(-1) as number;
-    this.offers = [];
+    if (offers.length - this.nextOffer <= MOST_OFFERS) return;
+    this.position = offers[this.nextOffer] as number;
+    [this.offers, this.nextOffer] = [[], 0];
   }
 
   takeOffer(): number {
-    return this.offers.pop() as number;
+    const sequence = this.offers[this.nextOffer++] as number;
+    if (2 * this.nextOffer >= this.offers.length)
+      [this.offers, this.nextOffer] = [this.offers.slice(this.nextOffer), 0];
+    return sequence;
   }
 }

@@ -29,7 +29,7 @@ export class InboundLink {
   private isOpen = true;
   private isToTopic = false;
   /** Credit is in messages and room in bytes, so the window shrinks by the largest message so far. */
-  private largest = 1024;
+  private largest = 16 * 1024;
 
   constructor(
     private readonly receiver: Receiver,
@@ -40,7 +40,7 @@ export class InboundLink {
   open(addresses: Addresses, origin: number): void {
     const { receiver } = this;
     const target = receiver.target as TerminusOptions;
-    if (isMissing(target)) throw notImplemented('transactions');
+    if (isMissing(target)) throw notImplemented('transactions, or other links without a target');
     const node = addresses.resolve(target);
     this.isToTopic = node instanceof Topic;
     receiver.set_target({ address: target.address, capabilities: target.capabilities });
@@ -48,6 +48,8 @@ export class InboundLink {
     setOnAttach(receiver, 'max_message_size', this.intake.maxMessageBytes);
     receiver.on('message', (context: EventContext & { format?: number }) => {
       const delivery = context.delivery as Delivery;
+      // Left unsettled, it stays the sender's to send again.
+      if (!this.isOpen) return;
       if (context.format !== RAW) return this.decline(delivery, context.format);
       // A copy, as the bytes are a view that would keep all of the socket's chunk alive.
       const bytes = Buffer.from(context.message as unknown as Buffer);

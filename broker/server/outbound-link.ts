@@ -3,7 +3,7 @@ import type { Delivery as Transfer, EventContext, Sender } from 'rhea';
 import type { AcceptedFilter } from '../links/link-filter.js';
 import { acceptFilters } from '../links/negotiate.js';
 import type { Delivery, Subscription } from '../queue/consumer.js';
-import { creditLimit, finishDrain, isMissing, setOnAttach } from '../rhea-internals.js';
+import { creditLimit, finishDrain, hasWindow, isMissing, setOnAttach } from '../rhea-internals.js';
 import { type Addresses, notImplemented } from './addresses.js';
 import { Topic } from './topic.js';
 
@@ -29,13 +29,15 @@ export class OutboundLink {
   constructor(
     private readonly sender: Sender,
     private readonly socket: Socket,
+    private readonly blocked: Set<OutboundLink>,
   ) {}
 
   /** Throws a Refusal or a FilterError, or detaches the link itself. */
   open(addresses: Addresses, origin: number): void {
     const { sender } = this;
     const { source } = sender;
-    if (isMissing(source)) throw notImplemented('durable topic subscriptions');
+    if (isMissing(source))
+      throw notImplemented('links without a source, which resume durable subscriptions');
     const node = addresses.resolve(source);
     if (!(node instanceof Topic) && source.distribution_mode === 'copy')
       throw notImplemented('browsing a queue');
@@ -68,7 +70,9 @@ export class OutboundLink {
       this.granting = undefined;
       const { subscription } = this;
       if (subscription === undefined) return;
-      subscription.credit = this.socket.writableNeedDrain ? 0 : Math.min(this.creditLeft, BATCH);
+      const isBlocked = this.socket.writableNeedDrain || !hasWindow(this.sender);
+      if (isBlocked) this.blocked.add(this);
+      subscription.credit = isBlocked ? 0 : Math.min(this.creditLeft, BATCH);
       if (this.isDraining) subscription.whenIdle(() => this.endDrain(subscription));
     });
   }
@@ -100,12 +104,18 @@ export class OutboundLink {
   }
 
   private send(delivery: Delivery): void {
+    this.grantSoon();
+    // What rhea cannot write at once stays in the queue, where a detach does not lose it.
+    if (!hasWindow(this.sender)) {
+      (this.subscription as Subscription).credit = 0;
+      return delivery.release();
+    }
     const { buffer, byteOffset, length } = delivery.bytes;
     const transfer = this.sender.send(Buffer.from(buffer, byteOffset, length), undefined, 0);
     this.deliveryCount++;
     if (this.sender.snd_settle_mode === PRESETTLED) delivery.accept();
     else this.unsettled.set(transfer, delivery);
-    this.grantSoon();
+    if (!hasWindow(this.sender)) (this.subscription as Subscription).credit = 0;
   }
 
   private endDrain(subscription: Subscription): void {

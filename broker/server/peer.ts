@@ -3,13 +3,14 @@ import type { Socket } from 'node:net';
 import type { Connection, EventContext, Receiver, Sender } from 'rhea';
 import { FilterError } from '../../compiler/diagnostics/diagnostic.js';
 import { errorFor } from '../links/negotiate.js';
-import { harden, receiveRaw, setOnAttach } from '../rhea-internals.js';
+import { acceptHardened, receiveRaw, setOnAttach } from '../rhea-internals.js';
 import { type Addresses, Refusal } from './addresses.js';
 import { FrameGate } from './frame-gate.js';
 import { InboundLink, type Intake } from './inbound-link.js';
 import { OutboundLink } from './outbound-link.js';
 
 const OPENING_MILLISECONDS = 30_000;
+const KEEPALIVE_MILLISECONDS = 30_000;
 const CLOSING_MILLISECONDS = 1000;
 
 /** One client's connection, and its links. */
@@ -17,6 +18,8 @@ export class Peer {
   /** Random, as it is stored with messages and must not recur after a restart. */
   private readonly origin = randomInt(1, 2 ** 48);
   private readonly links = new Map<Sender | Receiver, InboundLink | OutboundLink>();
+  /** Those that wait for the socket or their session's window. */
+  private readonly blocked = new Set<OutboundLink>();
 
   constructor(
     private readonly connection: Connection,
@@ -25,13 +28,12 @@ export class Peer {
     intake: Intake,
   ) {
     const gate = new FrameGate();
-    harden(connection, (bytes) => gate.admit(bytes));
     receiveRaw(connection, intake.maxMessageBytes);
     const on = (events: string, handle: (context: EventContext) => unknown): void => {
       for (const event of events.split(' ')) connection.on(event, handle);
     };
     on('sender_open', ({ sender }) =>
-      this.attach(sender as Sender, new OutboundLink(sender as Sender, socket)),
+      this.attach(sender as Sender, new OutboundLink(sender as Sender, socket, this.blocked)),
     );
     on('receiver_open', ({ receiver }) =>
       this.attach(receiver as Receiver, new InboundLink(receiver as Receiver, intake)),
@@ -44,12 +46,17 @@ export class Peer {
     on('connection_error disconnected', () => this.hangUp());
     on('error protocol_error', () => socket.destroy());
     on('connection_open', () => socket.setTimeout(0));
-    socket.setTimeout(OPENING_MILLISECONDS, () => socket.destroy()).setNoDelay();
+    socket
+      .setTimeout(OPENING_MILLISECONDS, () => socket.destroy())
+      .setNoDelay()
+      .setKeepAlive(true, KEEPALIVE_MILLISECONDS);
     socket.on('close', () => this.closeLinks());
-    socket.on('drain', () =>
-      this.links.forEach((link) => link instanceof OutboundLink && link.grantSoon()),
-    );
-    (connection as unknown as { accept(socket: Socket): void }).accept(socket);
+    const unblock = (): void => {
+      for (const link of this.blocked) link.grantSoon();
+      this.blocked.clear();
+    };
+    socket.on('drain', unblock);
+    acceptHardened(connection, socket, { admit: (bytes) => gate.admit(bytes), onFlow: unblock });
   }
 
   closeLinks(isEnding: (link: Sender | Receiver) => boolean = () => true): void {

@@ -8,7 +8,7 @@ import * as runtime from '../../runtime/index.js';
 import type { LikePattern, Value, ValueSet } from '../../runtime/index.js';
 import { type Affix, affixOf, isChain } from '../emit/text-tests.js';
 import { addTo } from '../multimap.js';
-import { bestLiteral, type Slots } from '../shapes/lift.js';
+import { literalsOf, type Slots } from '../shapes/lift.js';
 import type { Data } from '../shapes/literals.js';
 import {
   type Comparison,
@@ -16,6 +16,7 @@ import {
   type Expression,
   type Field,
   fieldKey,
+  type Match,
 } from '../tree/expression.js';
 import { DATE_TEXT, typeOf } from '../tree/types.js';
 
@@ -53,6 +54,7 @@ export function coversOf(tree: Condition, slots: Slots): Cover[] {
 function covers(node: Condition, wanted: boolean, slots: Slots): Cover[] {
   if (node.kind === 'not') return covers(node.operand, !wanted, slots);
   if (node.kind === 'constant') return node.value === wanted ? [] : [[]];
+  if (node.kind === 'match' && wanted && !affixOf(node.pattern)) return patternCovers(node, slots);
   if (node.kind !== 'and' && node.kind !== 'or') {
     const anchor = anchorOf(node, wanted, slots);
     return anchor ? [[anchor]] : [];
@@ -100,13 +102,25 @@ function anchorOf(node: Condition, wanted: boolean, slots: Slots): Anchor | unde
   }
   if (node.kind !== 'match') return undefined;
   const affix = affixOf(node.pattern);
-  if (affix)
-    return affix.text === ''
-      ? undefined
-      : { ...on, kind: affix.kind, text: (data) => data[slot] as string };
-  const kind = bestLiteral(node.pattern)?.kind;
-  return (
-    kind && { ...on, kind, text: (data) => (bestLiteral(data[slot] as LikePattern) as Affix).text }
+  return affix && affix.text !== ''
+    ? { ...on, kind: affix.kind, text: (data) => data[slot] as string }
+    : undefined;
+}
+
+function patternCovers(node: Match, slots: Slots): Cover[] {
+  const [on, slot] = [onField(node.operand), slots.get(node) as number];
+  return literalsOf(node.pattern).flatMap(({ kind }, index) =>
+    on
+      ? [
+          [
+            {
+              ...on,
+              kind,
+              text: (data: Data) => (literalsOf(data[slot] as LikePattern)[index] as Affix).text,
+            },
+          ],
+        ]
+      : [],
   );
 }
 

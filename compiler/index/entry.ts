@@ -5,7 +5,7 @@ import type { Condition } from '../tree/expression.js';
 import { type Anchor, type Cover, coversOf } from './anchors.js';
 
 /** A filter goes no deeper into the index than this many covers. */
-const MOST_LEVELS = 4;
+const MOST_LEVELS = 8;
 
 /** How the filters of one shape are stored. */
 export class Plan {

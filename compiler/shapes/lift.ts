@@ -4,7 +4,7 @@
  */
 import * as runtime from '../../runtime/index.js';
 import type { LikePattern, Value, ValueSet } from '../../runtime/index.js';
-import { affixOf, isChain } from '../emit/text-tests.js';
+import { type Affix, affixOf, isChain } from '../emit/text-tests.js';
 import { sortOf } from '../fold/sets.js';
 import { childrenOf, type Constant, type Expression, fieldKey } from '../tree/expression.js';
 import { typeOf } from '../tree/types.js';
@@ -88,7 +88,9 @@ class Lifter {
     if (affix)
       return `${affix.kind}${affix.text === '' ? '' : formOf(affix.text)}${this.take(node, [affix.text])}`;
     const isAscii = pattern.every((segment) => segment.every((part) => isAsciiText(String(part))));
-    return `${isAscii ? 'a' : 'u'}${bestLiteral(pattern)?.kind ?? ''}${this.take(node, [pattern])}`;
+    return `${isAscii ? 'a' : 'u'}${literalsOf(pattern)
+      .map(({ kind }) => kind)
+      .join()}${this.take(node, [pattern])}`;
   }
 
   /** A node that stands in the tree twice is taken once, and the key says so. */
@@ -130,11 +132,18 @@ function interned(text: string): string {
   return Object.keys(names)[0] as string;
 }
 
-/** The text of a pattern that says most about the strings that it matches. */
-export function bestLiteral(pattern: LikePattern): ReturnType<typeof affixOf> {
-  const [prefix, suffix] = [pattern[0]?.[0], pattern.at(-1)?.at(-1)];
-  const texts = pattern.flat().filter((part) => typeof part === 'string');
-  const text = texts.reduce((longest, each) => (each.length > longest.length ? each : longest), '');
-  if (text === '') return undefined;
-  return { kind: text === prefix ? 'startsWith' : text === suffix ? 'endsWith' : 'includes', text };
+/** What every match of a pattern has: its prefix, its suffix and its longest inner text, the longest first. */
+export function literalsOf(pattern: LikePattern): Affix[] {
+  const inner = pattern.flat();
+  const literals: Affix[] = [];
+  if (typeof pattern[0]?.[0] === 'string')
+    literals.push({ kind: 'startsWith', text: inner.shift() as string });
+  if (typeof pattern.at(-1)?.at(-1) === 'string' && inner.length > 0)
+    literals.push({ kind: 'endsWith', text: inner.pop() as string });
+  const text = inner.reduce<string>(
+    (longest, part) => (typeof part === 'string' && part.length > longest.length ? part : longest),
+    '',
+  );
+  if (text !== '') literals.push({ kind: 'includes', text });
+  return literals.sort((a, b) => b.text.length - a.text.length);
 }

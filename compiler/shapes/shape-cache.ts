@@ -62,6 +62,7 @@ export class ShapeCache implements CodeBudget {
     if (this.shapes.get(shape.key) !== shape) return true;
     while (this.compiled.size >= this.mostCompiled && this.idle.size > 0) this.dropOldestIdle();
     if (this.compiled.size >= this.mostCompiled) return false;
+    // Making room may have dropped this very shape.
     if (this.shapes.has(shape.key)) this.compiled.add(shape);
     return true;
   }

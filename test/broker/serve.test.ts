@@ -162,6 +162,39 @@ test('one message that stays unsettled does not block thousands behind it', asyn
   holder.close();
 });
 
+test('a sender and a receiver may have one name', async () => {
+  const raw = await connect(server.port);
+  const { messages } = await raw.receive('twins', { name: 'same' });
+  // rhea's client would confuse the two itself, unless the first is filed under another key.
+  const { links } = raw.connection.session_policy.get_session();
+  [links.first, links.same] = [links.same, undefined];
+  raw.connection
+    .open_sender({ target: 'twins', name: 'same' })
+    .on('sendable', ({ sender }) => messages.length === 0 && sender.send({ body: 1 }));
+  await until(() => messages.length > 0);
+  expect(messages[0].body).toBe(1);
+  raw.close();
+});
+
+test.each([0, 1])(
+  'messages beyond a full session window stay in the queue (settle mode %i)',
+  async (mode) => {
+    await client.send(`narrow${mode}`, colored(...Array(50).fill('red')));
+    const narrow = await connect(server.port, { session_buffer_size: 10 });
+    const { receiver, deliveries } = await narrow.receive(`narrow${mode}`, {
+      ...MANUAL,
+      snd_settle_mode: mode,
+    });
+    await until(() => deliveries.length === 10);
+    expect(await drain(`narrow${mode}`)).toHaveLength(40);
+    deliveries.forEach((delivery) => delivery.accept());
+    receiver.close();
+    await client.send('after', colored('next'));
+    expect(await drainBodies('after', narrow)).toEqual(['next']);
+    narrow.close();
+  },
+);
+
 test('a topic fans out by filter, and no-local holds on topics and queues', async () => {
   const noLocal = { 'no-local': described([], 0x468c00000003) };
   const other = await connect(server.port);

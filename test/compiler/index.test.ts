@@ -166,3 +166,15 @@ test('deleting everything gives the memory back', () => {
   }).stdout.split(' ');
   expect(parseFloat(kept)).toBeLessThan(0.03);
 });
+
+test.each([
+  (id) => `u LIKE 'com.example.%.${id}'`,
+  (id) => `a = 1 AND b = 1 AND c = 1 AND d = 1 AND u = 'com.example.x.${id}'`,
+])('filters that are alike but for their end are told apart: %#', (filter) => {
+  const index = new FilterIndex({ layout: 'flat' });
+  for (let id = 0; id < 1000; id++) index.add(id, filter(id));
+  expect([
+    index.match({ a: 1, b: 1, c: 1, d: 1, u: 'com.example.x.7' }),
+    index.stats().candidates,
+  ]).toEqual([[7], 1]);
+});
