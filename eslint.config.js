@@ -10,7 +10,7 @@ const banned = (regex, message) => ({ regex, message });
 const upward = banned('/(broker|cli|test)/', 'The compiler imports only generated/ and runtime/.');
 const antlr = banned('^antlr4ts|/generated/', "ANTLR's types stay inside compiler/parse.");
 const heavy = banned(
-  '^(?!\\.|antlr4ts|fastest-levenshtein|lossless-json)|/(module|bench|manifest)/',
+  '^(?!\\.|antlr4ts|fastest-levenshtein|lossless-json)|/(module|bench|manifest|plugin)/',
   "`import 'filtc'` must stay light, and free of Node's modules.",
 );
 
@@ -43,5 +43,5 @@ export default defineConfig(
   ),
   importRule(['compiler/**'], upward, antlr, heavy),
   importRule(['compiler/parse/**'], upward, heavy),
-  importRule(['compiler/{module,bench,manifest}/**'], upward, antlr),
+  importRule(['compiler/{module,bench,manifest,plugin}/**'], upward, antlr),
 );

@@ -12,7 +12,9 @@ export default defineConfig(({ mode }) => ({
     ],
   },
   test: {
-    include: [mode === 'external' ? 'test/external/*.test.ts' : 'test/!(external)/*.test.ts'],
+    include: [
+      mode === 'external' ? 'test/external/*.test.ts' : '{test/!(external),examples}/*.test.ts',
+    ],
     testTimeout: 60_000,
     hookTimeout: 120_000,
     // Emitted modules are for Node to load as they are.

@@ -5,6 +5,7 @@ import { choose } from '../compiler/options.js';
 
 const SUITES: Record<string, () => Promise<{ run(): void | Promise<void> }>> = {
   predicates: () => import('./predicates/suite.js'),
+  layouts: () => import('./layouts.js'),
   wire: () => import('./wire.js'),
   index: () => import('./index/suite.js'),
   queue: () => import('./queue.js'),

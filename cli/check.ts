@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { analyse } from '../compiler/analyse.js';
 import { compile } from '../compiler/compile.js';
 import {
   type Diagnostic,
@@ -8,10 +9,15 @@ import {
 import { listing } from '../compiler/emit/jit.js';
 import { ConfigError, type Finding, formatFinding } from '../compiler/manifest/config-file.js';
 import { readManifest } from '../compiler/manifest/manifest.js';
+import { choose, scopeOf } from '../compiler/options.js';
+import { isJsonText } from '../compiler/structured/json-text.js';
+import { TARGETS } from '../compiler/targets/index.js';
+import { objectionsTo } from '../compiler/targets/target.js';
 import { EXIT } from './exit.js';
 import { type FilterFlags, optionsOf } from './filter-flags.js';
 
 interface Flags extends FilterFlags {
+  readonly target?: string;
   readonly code?: boolean;
   readonly json?: boolean;
 }
@@ -48,15 +54,26 @@ function judge(subject: string, flags: Flags): Verdict {
 }
 
 function checkFilter(text: string, flags: Flags): Verdict {
-  const filter = compile(text, optionsOf(flags));
-  return { diagnostics: filter.warnings, summary: flags.code ? filter.code : String(filter) };
+  const target = flags.target === undefined ? undefined : choose('target', TARGETS, flags.target);
+  const options = optionsOf({ ...flags, dialect: flags.dialect ?? target?.dialect });
+  const filter = compile(text, options);
+  if (target && (options.dialect !== target.dialect || isJsonText(text)))
+    throw new Error(`${target.name} is checked on text of the ${target.dialect} dialect.`);
+  const objections = target ? objectionsTo(analyse(text, scopeOf(options)), target) : [];
+  return {
+    diagnostics: [...filter.warnings, ...objections],
+    summary: flags.code ? filter.code : String(filter),
+  };
 }
 
 function checkManifest(path: string, flags: Flags): Verdict {
-  if (flags.dialect ?? flags.layout ?? flags.param) {
+  if (flags.dialect ?? flags.layout ?? flags.param ?? flags.coerce) {
     throw new Error('A manifest sets its own dialect, layout and params.');
   }
-  const { filters, warnings, scope } = readManifest(path);
+  const { filters, warnings, scope } = readManifest(
+    path,
+    flags.target === undefined ? undefined : choose('target', TARGETS, flags.target),
+  );
   const summary = flags.code
     ? filters
         .map(({ name, analysis }) => `// ${name}\n${listing(analysis.folded, scope.layout)}`)

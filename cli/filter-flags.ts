@@ -8,11 +8,19 @@ import { type Expectation, expectationOf } from './messages/record-shape.js';
 export interface FilterFlags {
   readonly dialect?: CompileOptions['dialect'];
   readonly layout?: CompileOptions['layout'];
+  readonly coerce?: readonly string[];
   readonly param?: readonly string[];
 }
 
-export function optionsOf({ dialect, layout, param = [] }: FilterFlags): CompileOptions {
-  return { dialect, layout, params: Object.fromEntries(param.map(readParam)) as Params };
+export function optionsOf({ dialect, layout, coerce, param = [] }: FilterFlags): CompileOptions {
+  const coercions =
+    coerce && (Object.fromEntries(coerce.map(readParam)) as CompileOptions['coerce']);
+  return {
+    dialect,
+    layout,
+    coerce: coercions,
+    params: Object.fromEntries(param.map(readParam)) as Params,
+  };
 }
 
 /** For messages in JSON, which have the shape of rhea's whether or not they will travel as bytes. */
@@ -29,7 +37,7 @@ export function compileForJson(
 function readParam(binding: string): [string, unknown] {
   const [, name, text] = /^@?([^=]+)=(.*)$/s.exec(binding) ?? [];
   if (name === undefined || text === undefined) {
-    throw new Error(`--param needs name=value, not "${binding}".`);
+    throw new Error(`Expected name=value, not "${binding}".`);
   }
   try {
     return [name, parseJson(text)];

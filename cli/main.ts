@@ -24,8 +24,13 @@ type Run = (...args: never[]) => number | Promise<number>;
 
 function filterCommand(...args: Parameters<typeof command>): Command {
   return command(...args)
-    .option('-d, --dialect <name>', 'amqp (the default) or jms')
-    .option('-l, --layout <name>', 'rhea (the default), wire, or flat for plain records')
+    .option('-d, --dialect <name>', 'amqp (the default), jms or azure')
+    .option('-l, --layout <name>', 'rhea (the default), flat, wire, service-bus, amqplib or kafka')
+    .option(
+      '--coerce <name=type>',
+      "reads a property's text as a number or boolean; repeatable",
+      collect,
+    )
     .option(
       '-p, --param <name=value>',
       'binds @name, to JSON or else to text; repeatable',
@@ -66,6 +71,10 @@ filterCommand(
   'check a filter, or a .yaml or .json manifest',
   () => import('./check.js'),
 )
+  .option(
+    '--target <broker>',
+    'rabbitmq or activemq: will the filter run there, and mean the same?',
+  )
   .option('--code', 'print the generated code')
   .option('--json', 'print the diagnostics as JSON');
 

@@ -5,3 +5,4 @@ export type { Explanation } from './interpret/explain.js';
 export type { CompileOptions } from './options.js';
 export type { FilterDefinition } from './structured/definition.js';
 export { FilterIndex } from './index/filter-index.js';
+export type { CustomLayout } from './layouts/object-shape.js';

@@ -4,7 +4,9 @@ import type { Scope } from './check/scope.js';
 import { suggestion } from './diagnostics/nearest.js';
 import { oneOf } from './diagnostics/quote.js';
 import { type DialectName, DIALECTS } from './dialects/index.js';
-import { type LayoutName, LAYOUTS } from './layouts/index.js';
+import { describedLayout, type LayoutName, LAYOUTS } from './layouts/index.js';
+import type { Layout } from './layouts/layout.js';
+import type { Coercions, CustomLayout } from './layouts/object-shape.js';
 import { type Limits, resolveLimits } from './limits.js';
 
 type Scalar = string | number | bigint | boolean | null | Date | Uint8Array;
@@ -14,7 +16,9 @@ export interface CompileOptions {
   /** Default: `amqp`. */
   readonly dialect?: DialectName;
   /** Where a field lives in your messages. Default: `rhea`. */
-  readonly layout?: LayoutName;
+  readonly layout?: LayoutName | CustomLayout;
+  /** The application properties whose text is to be read as a number or a boolean. */
+  readonly coerce?: Coercions;
   /** The values of `@name` parameters. */
   readonly params?: Params;
   /** Default: `auto`, which interprets only where `new Function` is banned. */
@@ -25,7 +29,16 @@ export interface CompileOptions {
   readonly limits?: Partial<Limits>;
 }
 
-const OPTION_NAMES = ['dialect', 'layout', 'params', 'backend', 'schema', 'functions', 'limits'];
+const OPTION_NAMES = [
+  'dialect',
+  'layout',
+  'coerce',
+  'params',
+  'backend',
+  'schema',
+  'functions',
+  'limits',
+];
 const NO_FUNCTIONS = new Map<string, VendorFunction>();
 
 /** A mistake in the options is the programmer's, not the filter's, and so a TypeError. */
@@ -37,12 +50,17 @@ export function scopeOf(options: CompileOptions): Scope {
   }
   return {
     dialect: choose('dialect', DIALECTS, options.dialect ?? 'amqp'),
-    layout: choose('layout', LAYOUTS, options.layout ?? 'rhea'),
+    layout: layoutOf(options),
     limits: resolveLimits(options.limits),
     params: options.params ?? {},
     schema: options.schema && readSchema(options.schema),
     functions: options.functions ? readFunctions(options.functions) : NO_FUNCTIONS,
   };
+}
+
+function layoutOf({ layout = 'rhea', coerce }: CompileOptions): Layout {
+  const builtIn = typeof layout === 'string' ? choose('layout', LAYOUTS, layout) : undefined;
+  return builtIn !== undefined && coerce === undefined ? builtIn : describedLayout(layout, coerce);
 }
 
 export function choose<Choice>(

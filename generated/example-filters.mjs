@@ -56,6 +56,7 @@ const AMQP = {
     ordersOnlyNumbers: false,
     timestamps: 'convert',
     remainderNeedsWholeNumbers: true,
+    truncatesDivision: false,
 };
 const DIVISION_BY_ZERO = /* @__PURE__ */ new Failure('division-by-zero');
 const LONGEST_STRING = 0x10000000;
@@ -430,7 +431,8 @@ function toInteger(integer) {
 function calculateIntegers(operator, a, b) {
     if (typeof a === 'number' && typeof b === 'number') {
         const result = calculateFloats(operator, a, b);
-        if (Number.isSafeInteger(result))
+        // A quotient may have been rounded up to a whole number, unless nothing is left over.
+        if (Number.isSafeInteger(result) && (operator !== '/' || a % b === 0))
             return result;
     }
     // An invalid Date is the one integer that is not whole.
@@ -443,6 +445,8 @@ function calculateIntegers(operator, a, b) {
             return toInteger(BigInt(a) - BigInt(b));
         case '*':
             return toInteger(BigInt(a) * BigInt(b));
+        case '/':
+            return toInteger(BigInt(a) / BigInt(b));
         case '%':
             return toInteger(BigInt(a) % BigInt(b));
     }
@@ -479,7 +483,7 @@ function calculate(rules, operator, left, right) {
         }
         if ((operator === '/' || operator === '%') && Number(b) === 0)
             return DIVISION_BY_ZERO;
-        return operator === '/' || isFloat(left) || isFloat(right)
+        return (operator === '/' && !rules.truncatesDivision) || isFloat(left) || isFloat(right)
             ? toFloat(calculateFloats(operator, Number(a), Number(b)))
             : calculateIntegers(operator, a, b);
     }

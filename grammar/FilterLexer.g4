@@ -75,5 +75,5 @@ fragment X : [xX];
 // Entered after a '[' that does not follow a field, and so opens a name instead of an index.
 mode BRACKETED;
 
-NAME_AND_BRACKET : (~[[\]] | '[[' | ']]')* ']' -> popMode;
+NAME_AND_BRACKET : (~']' | ']]')* ']' -> popMode;
 BROKEN_NAME      : . -> popMode;

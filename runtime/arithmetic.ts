@@ -30,7 +30,7 @@ export function calculate(
       return TYPE_MISMATCH;
     }
     if ((operator === '/' || operator === '%') && Number(b) === 0) return DIVISION_BY_ZERO;
-    return operator === '/' || isFloat(left) || isFloat(right)
+    return (operator === '/' && !rules.truncatesDivision) || isFloat(left) || isFloat(right)
       ? toFloat(calculateFloats(operator, Number(a), Number(b)))
       : calculateIntegers(operator, a, b);
   }
@@ -69,10 +69,11 @@ function calculateFloats(operator: ArithmeticOperator, a: number, b: number): nu
   }
 }
 
-function calculateIntegers(operator: Sign | '*' | '%', a: Numeric, b: Numeric): Numeric {
+function calculateIntegers(operator: ArithmeticOperator, a: Numeric, b: Numeric): Numeric {
   if (typeof a === 'number' && typeof b === 'number') {
     const result = calculateFloats(operator, a, b);
-    if (Number.isSafeInteger(result)) return result;
+    // A quotient may have been rounded up to a whole number, unless nothing is left over.
+    if (Number.isSafeInteger(result) && (operator !== '/' || a % b === 0)) return result;
   }
   // An invalid Date is the one integer that is not whole.
   if (!isWhole(a) || !isWhole(b)) return NaN;
@@ -83,6 +84,8 @@ function calculateIntegers(operator: Sign | '*' | '%', a: Numeric, b: Numeric): 
       return toInteger(BigInt(a) - BigInt(b));
     case '*':
       return toInteger(BigInt(a) * BigInt(b));
+    case '/':
+      return toInteger(BigInt(a) / BigInt(b));
     case '%':
       return toInteger(BigInt(a) % BigInt(b));
   }

@@ -17,6 +17,9 @@ export function decodeUtf8(bytes: Uint8Array, start = 0, end = bytes.length): st
       text += String.fromCharCode(bytes[at++] as number);
     if (at === end) return text;
   }
+  // A Buffer's own decoder is the quicker one.
+  if ('utf8Slice' in bytes)
+    return (bytes as { toString(...range: unknown[]): string }).toString('utf8', start, end);
   return UTF8.decode(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
 }
 

@@ -1,6 +1,7 @@
 /** All that a running predicate may call. Emitted modules inline these, so no two share a name. */
 export * from './arithmetic.js';
 export * from './bytes.js';
+export * from './caseless-names.js';
 export * from './code-points.js';
 export * from './compare.js';
 export * from './dates.js';
@@ -15,6 +16,7 @@ export * from './rhea-values.js';
 export * from './rhea-wrappers.js';
 export * from './rules.js';
 export * from './text-functions.js';
+export * from './text-values.js';
 export * from './value-set.js';
 export * from './values.js';
 export * from './vendor-functions.js';

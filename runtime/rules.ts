@@ -10,6 +10,8 @@ export interface Rules {
   /** Whether a timestamp meets numbers and dates' text, is a plain number, or meets only its own kind. */
   readonly timestamps: 'convert' | 'number' | 'apart';
   readonly remainderNeedsWholeNumbers: boolean;
+  /** Whether two integers divide to an integer, toward zero. */
+  readonly truncatesDivision: boolean;
 }
 
 export const AMQP: Rules = {
@@ -18,6 +20,7 @@ export const AMQP: Rules = {
   ordersOnlyNumbers: false,
   timestamps: 'convert',
   remainderNeedsWholeNumbers: true,
+  truncatesDivision: false,
 };
 
 export const JMS: Rules = {
@@ -26,6 +29,16 @@ export const JMS: Rules = {
   ordersOnlyNumbers: true,
   timestamps: 'number',
   remainderNeedsWholeNumbers: false,
+  truncatesDivision: false,
+};
+
+export const AZURE: Rules = {
+  unlike: TYPE_MISMATCH,
+  absent: null,
+  ordersOnlyNumbers: false,
+  timestamps: 'convert',
+  remainderNeedsWholeNumbers: false,
+  truncatesDivision: true,
 };
 
 /** For matching a field against a structured filter's reference value. */
@@ -35,4 +48,5 @@ export const REFERENCE: Rules = {
   ordersOnlyNumbers: true,
   timestamps: 'apart',
   remainderNeedsWholeNumbers: false,
+  truncatesDivision: false,
 };

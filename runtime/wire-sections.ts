@@ -167,3 +167,8 @@ export function findEntry(bytes: Uint8Array, section: number, key: string): numb
 export function openSection(walk: MapWalk, bytes: Uint8Array, section: number): void {
   openMap(walk, bytes, findSection(bytes, section));
 }
+
+/** What `findEntry` has passed in this section. */
+export function walkOf(section: number): MapWalk {
+  return WALK.maps[section - FIRST_SECTION] as MapWalk;
+}

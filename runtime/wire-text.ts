@@ -114,3 +114,18 @@ export function textIsIn(bytes: Uint8Array, at: number, set: ByteTextSet): boole
 export function mixByte(hash: number, byte: number): number {
   return Math.imul(hash ^ byte ^ 0x2545f491, 0x01000193) & 0x3fffffff;
 }
+
+/**
+ * One character for each byte of the text's UTF-8. A lone surrogate gets the bytes that its code point
+ * would have, which keep its place in the order and occur in no well-formed string.
+ */
+export function byteText(text: string): string {
+  return text.replace(/[^\0-\x7f]/gu, (character) => {
+    const point = character.codePointAt(0) as number;
+    const trailing = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+    const bytes = [((0xff80 >> trailing) & 0xff) | (point >> (6 * trailing))];
+    for (let rest = trailing - 1; rest >= 0; rest--)
+      bytes.push(0x80 | ((point >> (6 * rest)) & 0x3f));
+    return String.fromCharCode(...bytes);
+  });
+}

@@ -7,7 +7,7 @@ import { TIMESTAMP } from '../../compiler/tree/types.js';
 import { parseDate } from '../../runtime/index.js';
 
 export interface Expectation {
-  readonly isFlat: boolean;
+  readonly layout: string;
   /** The application properties that the filters read. */
   readonly properties: ReadonlySet<string>;
 }
@@ -17,7 +17,10 @@ export function expectationOf(analyses: readonly Analysis[]): Expectation {
   const names = places
     .filter(({ section }) => section === 'application_properties')
     .map(({ name }) => name);
-  return { isFlat: analyses[0]?.scope.layout.name === 'flat', properties: new Set(names) };
+  return {
+    layout: analyses[0]?.scope.layout.name.replace('wire', 'rhea') ?? 'rhea',
+    properties: new Set(names),
+  };
 }
 
 export type JsonObject = Record<string, unknown>;
@@ -39,12 +42,13 @@ export interface Clash {
 /** Says how the record is of another layout, which would otherwise match nothing, silently. */
 export function layoutClash(
   record: JsonObject,
-  { isFlat, properties }: Expectation,
+  { layout, properties }: Expectation,
 ): Clash | undefined {
+  const isOther = layout !== 'rhea';
   if (Object.hasOwn(record, 'application_properties')) {
-    if (!isFlat || properties.has('application_properties')) return undefined;
+    if (!isOther || properties.has('application_properties')) return undefined;
     return {
-      problem: 'this is a rhea message, but the layout is flat. Use the layout rhea.',
+      problem: `this is a rhea message, but the layout is ${layout}. Use the layout rhea.`,
       isCertain: true,
     };
   }
@@ -52,7 +56,11 @@ export function layoutClash(
   const strangers = keys.filter((key) => !RHEA_KEYS.has(key));
   const wanted = keys.find((key) => properties.has(key));
   const telltale = wanted ?? strangers[0];
-  if (isFlat || telltale === undefined || (properties.size === 0 && strangers.length < keys.length))
+  if (
+    isOther ||
+    telltale === undefined ||
+    (properties.size === 0 && strangers.length < keys.length)
+  )
     return undefined;
   return {
     problem: `this record is flat, but the layout is rhea, which looks for ${quote(telltale)} in "application_properties". Use --layout flat, or \`layout: flat\` in a manifest.`,
@@ -61,8 +69,8 @@ export function layoutClash(
 }
 
 /** JSON has no dates, but the type of these fields is known. */
-export function toMessage(record: JsonObject, { isFlat }: Expectation): JsonObject {
-  for (const name of isFlat ? [] : TIME_FIELDS) {
+export function toMessage(record: JsonObject, { layout }: Expectation): JsonObject {
+  for (const name of layout === 'rhea' ? TIME_FIELDS : []) {
     const written = record[name];
     const time = typeof written === 'string' ? parseDate(written) : written;
     if (typeof time === 'number') record[name] = new Date(time);

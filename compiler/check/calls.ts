@@ -5,6 +5,7 @@ import type { Syntax } from '../parse/syntax.js';
 import type { Expression } from '../tree/expression.js';
 import { ANY } from '../tree/types.js';
 import { type Context, demand, reject } from './context.js';
+import { namedProperty } from './fields.js';
 import { argumentCount, badArgument, unknownFunction, unregisteredFunction } from './problems.js';
 
 export function checkCall(context: Context, call: Syntax<'call'>): Expression {
@@ -33,6 +34,7 @@ export function checkCall(context: Context, call: Syntax<'call'>): Expression {
       ? reject(context, badArgument(name, parameter, arg.span))
       : fitting;
   });
+  if (implementation === 'property') return namedProperty(context, checked[0] as Expression, span);
   return { kind: 'call', name, implementation, args: checked, type, span };
 }
 
@@ -43,7 +45,13 @@ function isRefused(
   arg: Expression,
 ): boolean {
   const value = constantValue(arg);
-  if (implementation === 'now' || value === undefined || value instanceof Failure) return false;
+  if (
+    implementation === 'now' ||
+    implementation === 'property' ||
+    value === undefined ||
+    value instanceof Failure
+  )
+    return false;
   const trial = parameters.map(({ example }, index) => (index === position ? value : example));
   return applyFunction(implementation, trial) instanceof Failure;
 }

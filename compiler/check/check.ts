@@ -9,7 +9,7 @@ import { checkBetween, checkComparison, checkIn, checkLike } from './clauses.js'
 import { type Context, reject } from './context.js';
 import { checkField } from './fields.js';
 import { bindParameter } from './parameters.js';
-import { notACondition } from './problems.js';
+import { notACondition, tooLongToPort } from './problems.js';
 import type { Scope } from './scope.js';
 
 /** Parses, resolves names, binds parameters and infers types. Throws a FilterError with all that it finds. */
@@ -19,6 +19,8 @@ export function check(reporter: Reporter, scope: Scope, depth = 0): Condition {
   // An @ may also be part of an address in a string, in a text that never comes again.
   const mayRecur = syntaxCache !== undefined && /(?<![\w.])@/.test(reporter.text);
   const syntax = mayRecur ? syntaxCache.treeOf(reporter.text, dialect, depth, read) : read();
+  if (reporter.text.length > (dialect.portableLength ?? Infinity))
+    reporter.warn(tooLongToPort(dialect, reporter.text.length));
   const condition = new Checker(scope, reporter).condition(syntax);
   reporter.throwErrors();
   return condition;

@@ -1,8 +1,10 @@
 import { isName, type Syntax } from '../parse/syntax.js';
-import { constant, type Constant, type Field } from '../tree/expression.js';
+import { constant, type Constant, type Expression, type Field } from '../tree/expression.js';
+import type { Span } from '../tree/span.js';
 import { ANY, LIST, MAP, NUMBER } from '../tree/types.js';
 import { type Context, demand, reject } from './context.js';
 import { notInLayout, unknownProperty } from './problems.js';
+import { propertyAt } from './schema.js';
 
 export function checkField(context: Context, reference: Syntax<'reference'>): Field | Constant {
   const { scope, reporter } = context;
@@ -12,7 +14,7 @@ export function checkField(context: Context, reference: Syntax<'reference'>): Fi
   const { place } = resolved;
   let { type } = resolved;
   if (scope.schema && place.section === 'application_properties') {
-    const property = scope.schema.get(place.name);
+    const property = propertyAt(scope.schema, place);
     if (!property) return reject(context, unknownProperty(place.name, scope.schema.keys(), span));
     type = property.type;
   }
@@ -29,4 +31,23 @@ export function checkField(context: Context, reference: Syntax<'reference'>): Fi
     isName(step) ? step.text : demand(context, context.expression(step), NUMBER, 'an index'),
   );
   return { ...whole, steps, type: ANY };
+}
+
+/** The application property that an expression names. */
+export function namedProperty(context: Context, name: Expression, span: Span): Field | Constant {
+  if (name.kind === 'constant' && typeof name.value === 'string' && /^\P{Cc}+$/u.test(name.value)) {
+    return checkField(context, {
+      kind: 'reference',
+      head: { text: name.value, isQuoted: true, span },
+      steps: [],
+      span,
+    });
+  }
+  const place = {
+    section: 'application_properties',
+    name: '',
+    ignoresCase: true,
+    isComputed: true,
+  } as const;
+  return { kind: 'field', place, steps: [name], type: ANY, span };
 }

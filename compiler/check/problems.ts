@@ -172,6 +172,16 @@ export function notInLayout(text: string, layout: string, span: Span): Problem {
   return { code: 'not-in-layout', message, span, hint: 'Use a layout that holds whole messages.' };
 }
 
+export function tooLongToPort({ name, portableLength = 0 }: Dialect, length: number): Problem {
+  const message = `The filter has ${length} characters, and ${name}'s broker takes ${portableLength}.`;
+  return {
+    code: 'target-refuses',
+    message,
+    span: { start: portableLength, end: length },
+    hint: 'Split it into several rules.',
+  };
+}
+
 export function divisionByZero(span: Span): Problem {
   const message = 'This divides by zero, which fails whenever it is evaluated.';
   return { code: 'division-by-zero', message, span, hint: 'Change the divisor.' };

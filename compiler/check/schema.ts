@@ -1,4 +1,5 @@
 import { oneOf } from '../diagnostics/quote.js';
+import type { Place } from '../tree/expression.js';
 import * as types from '../tree/types.js';
 
 const PROPERTY_TYPES = {
@@ -39,4 +40,10 @@ export function readProperty(name: string, declared: unknown): Property {
 
 export function readSchema(schema: Schema): Properties {
   return new Map(Object.entries(schema).map(([name, type]) => [name, readProperty(name, type)]));
+}
+
+export function propertyAt(schema: Properties, { name, ignoresCase }: Place): Property | undefined {
+  const exact = schema.get(name);
+  if (exact !== undefined || !ignoresCase) return exact;
+  return [...schema].find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
 }

@@ -27,6 +27,8 @@ export type DiagnosticCode =
   | 'not-in-layout'
   | 'division-by-zero'
   | 'always-fails'
+  | 'target-refuses'
+  | 'target-differs'
   | 'never-matches';
 
 /** What is wrong, where, and what to do about it. */

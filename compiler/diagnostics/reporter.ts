@@ -51,7 +51,7 @@ export class Reporter {
     return cause ? { ...error, hint: cause.hint } : error;
   }
 
-  private drawn(problem: Problem, severity: Diagnostic['severity']): Diagnostic {
+  drawn(problem: Problem, severity: Diagnostic['severity']): Diagnostic {
     const { path } = this;
     const diagnostic = { ...problem, severity, drawing: draw(this.text, problem.span) };
     if (path === undefined || path.length === 0) return diagnostic;

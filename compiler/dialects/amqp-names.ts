@@ -105,7 +105,8 @@ function warnOfLookalike(head: Name, key: Name | undefined, reporter: Reporter):
 }
 
 function sectionAdvice(name: string): string | undefined {
-  if (name === 'sys') return '`sys.` is Service Bus syntax: in amqp, write `p.subject` and so on.';
+  if (name === 'sys')
+    return '`sys.` is Service Bus syntax, of the azure dialect. In amqp, write `p.subject` and so on.';
   const section = sectionNamed(name.toLowerCase()) ?? nearest(name, SECTIONS);
   return section && `Did you mean the section \`${section}\`?`;
 }

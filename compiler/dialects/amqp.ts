@@ -17,6 +17,7 @@ export const amqp: Dialect = {
   bareName: /^\p{L}[\p{L}\p{Nd}_]*/u,
   doubleQuotes: 'string',
   hasSections: true,
+  doublesOpenBracket: true,
   hasBangEquals: true,
   hasVendorFunctions: true,
   blankMatchesAll: false,

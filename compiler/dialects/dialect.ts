@@ -17,6 +17,10 @@ export interface Dialect {
   readonly doubleQuotes: 'string' | 'name';
   /** Whether there are dots, indexes and bracketed names. */
   readonly hasSections: boolean;
+  /** Whether a bracketed name writes `[` twice, as it does `]`. */
+  readonly doublesOpenBracket: boolean;
+  /** The length beyond which the dialect's own broker refuses a filter. */
+  readonly portableLength?: number;
   readonly hasBangEquals: boolean;
   readonly hasVendorFunctions: boolean;
   readonly blankMatchesAll: boolean;
@@ -54,7 +58,7 @@ export interface Parameter {
 }
 
 export interface BuiltIn {
-  readonly implementation: FunctionName | 'now';
+  readonly implementation: FunctionName | 'now' | 'property';
   readonly parameters: readonly Parameter[];
   readonly result: Type;
 }

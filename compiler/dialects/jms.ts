@@ -14,6 +14,7 @@ export const jms: Dialect = {
   bareName: /^[\p{L}\p{Nl}\p{Sc}\p{Pc}][\p{L}\p{Nl}\p{Sc}\p{Pc}\p{Nd}\p{Mn}\p{Mc}]*/u,
   doubleQuotes: 'name',
   hasSections: false,
+  doublesOpenBracket: false,
   hasBangEquals: false,
   hasVendorFunctions: false,
   blankMatchesAll: true,

@@ -64,7 +64,7 @@ function inline(writer: Writer, node: Arithmetic, a: Shortcut, b: Shortcut): Sho
   const code = js`(${a.code} ${OPERATORS[operator]} ${b.code})`;
   if (operator === '/' || operator === '%') {
     const divisor = constantNumber(node.right);
-    if (divisor === 0) return undefined;
+    if (divisor === 0 || (operator === '/' && !isAlwaysFloat(node))) return undefined;
     if (divisor === undefined) guards.push(js`${b.code} !== 0`);
     if (operator === '%' && runtime[node.rules].remainderNeedsWholeNumbers) {
       guards.push(isInteger(a.code));
@@ -89,5 +89,6 @@ function constantNumber(node: Expression): number | undefined {
 function isAlwaysFloat(node: Expression): boolean {
   if (node.kind === 'constant') return runtime.isFloat(node.value);
   if (node.kind !== 'arithmetic') return false;
-  return node.operator === '/' || isAlwaysFloat(node.right) || isAlwaysFloat(node.left);
+  const isTrueDivision = node.operator === '/' && !runtime[node.rules].truncatesDivision;
+  return isTrueDivision || isAlwaysFloat(node.right) || isAlwaysFloat(node.left);
 }

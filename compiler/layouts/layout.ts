@@ -35,3 +35,8 @@ export interface FieldEmitter {
   read(field: Field): Operand;
   has(field: Field): Code;
 }
+
+/** The name of a field whose place is computed. */
+export function computedName(steps: readonly Step[]): Value {
+  return (steps[0] as { readonly index: Value }).index;
+}

@@ -3,56 +3,29 @@ import * as runtime from '../../runtime/index.js';
 import type { Entries, Step } from '../../runtime/index.js';
 import { type Code, js } from '../emit/code.js';
 import type { Operand } from '../emit/operand.js';
-import { constantOperand, hasType } from '../emit/variables.js';
+import { constantOperand, hasType, valueVariable } from '../emit/variables.js';
 import type { Writer } from '../emit/writer.js';
-import { type Field, fieldsIn, type Place } from '../tree/expression.js';
-import { hasKnownFields, type Section } from '../tree/sections.js';
-import { mayBeInherited } from './inherited-names.js';
-import type { FieldEmitter, FieldReader, Layout } from './layout.js';
+import { type Expression, type Field, fieldsIn, type Place } from '../tree/expression.js';
+import { hasKnownFields } from '../tree/sections.js';
+import { computedName, type FieldEmitter, type FieldReader, type Layout } from './layout.js';
+import type { ObjectShape, Route } from './object-shape.js';
 
-/** The runtime's functions from a message's raw value to a filter's. */
-type ValueReader = 'fromHost' | 'fromRhea' | 'fromRheaId';
-
-export interface ObjectShape {
-  readonly name: string;
-  /** The keys that lead from the message to the object that holds a section's fields. */
-  readonly sections: Partial<Record<Section, readonly string[]>>;
-  readonly valueReader: ValueReader;
-  /** Header and properties fields that are read in another way. */
-  readonly fieldReaders?: Readonly<Record<string, ValueReader>>;
-}
-
-export function objectLayout(shape: ObjectShape): Layout {
+export function objectLayout(name: string, shape: ObjectShape): Layout {
   return {
-    name: shape.name,
-    holds: ({ section }) => shape.sections[section] !== undefined,
+    name,
+    holds: (place) => shape.routeTo(place) !== undefined,
     reader(tree) {
-      const routes = new Map(fieldsIn(tree).map(({ place }) => [place, routeTo(shape, place)]));
+      const routes = new Map(fieldsIn(tree).map(({ place }) => [place, shape.routeTo(place)]));
       return (message) => new ObjectReader(routes, message);
     },
     emitter: () => ({ fieldsFor: (writer) => new ObjectEmitter(shape, writer) }),
     messageType: (properties, isOptional) =>
-      (shape.sections.application_properties ?? []).reduceRight(
+      (shape.propertiesPath ?? []).reduceRight(
         (inner, key) =>
           js`{ ${key}${isOptional ? js`?` : js``}: ${inner}; [field: string]: unknown }`,
         properties,
       ),
   };
-}
-
-/** The way from a message to one of its fields. */
-interface Route {
-  readonly path: readonly string[];
-  readonly name: string;
-  readonly mustBeOwn: boolean;
-  readonly valueReader: ValueReader;
-}
-
-function routeTo(shape: ObjectShape, { section, name }: Place): Route | undefined {
-  const path = shape.sections[section];
-  const special = hasKnownFields(section) ? shape.fieldReaders?.[name] : undefined;
-  const valueReader = special ?? shape.valueReader;
-  return path && { path, name, mustBeOwn: mayBeInherited(name), valueReader };
 }
 
 /** A map's entry exists even as null, but a null in the header or properties was never sent. */
@@ -68,19 +41,25 @@ class ObjectReader implements FieldReader {
 
   read(field: Field, steps: readonly Step[]): runtime.Value {
     const route = this.routes.get(field.place);
-    return route ? runtime[route.valueReader](this.raw(route, steps)) : null;
+    return route ? runtime[route.reader](this.raw(route, field, steps)) : null;
   }
 
   has(field: Field, steps: readonly Step[]): runtime.Outcome {
     const route = this.routes.get(field.place);
-    const raw = route && this.raw(route, steps);
+    const raw = route && this.raw(route, field, steps);
     return runtime.isPresent(nullCountsAsSent(field) ? raw : (raw ?? undefined));
   }
 
-  private raw({ path, name, mustBeOwn }: Route, steps: readonly Step[]): unknown {
+  private raw(
+    { path, name, mustBeOwn, ignoresCase }: Route,
+    { place }: Field,
+    steps: readonly Step[],
+  ): unknown {
     let holder = this.message;
     for (const key of path) holder = this.member(holder, key);
+    if (place.isComputed) return runtime.namedEntry(holder, computedName(steps));
     let raw = mustBeOwn ? runtime.ownEntry(holder, name) : this.member(holder, name);
+    if (ignoresCase) raw = runtime.caselessEntry(raw, holder, name);
     for (const step of steps) {
       raw = typeof step === 'string' ? runtime.entryOf(raw, step) : runtime.itemOf(raw, step.index);
     }
@@ -103,10 +82,15 @@ class ObjectEmitter implements FieldEmitter {
 
   read(field: Field): Operand {
     const { unit, body } = this.writer;
-    const route = routeTo(this.shape, field.place);
+    const route = this.shape.routeTo(field.place);
     if (route === undefined) return constantOperand(unit, null);
+    if (!route.isDirect)
+      return valueVariable(
+        unit,
+        body.declare('value', unit.call(route.reader, this.raw(route, field))),
+      );
     const raw = body.declare('field', this.raw(route, field));
-    const value = unit.call(route.valueReader, raw);
+    const value = unit.call(route.reader, raw);
     return {
       value,
       presence: [js`${raw} !== undefined`],
@@ -120,18 +104,21 @@ class ObjectEmitter implements FieldEmitter {
   }
 
   has(field: Field): Code {
-    const route = routeTo(this.shape, field.place);
+    const route = this.shape.routeTo(field.place);
     const raw = route ? this.raw(route, field) : js`undefined`;
     const isKept = nullCountsAsSent(field) || route === undefined;
     return this.writer.unit.call('isPresent', isKept ? raw : js`${raw} ?? undefined`);
   }
 
-  private raw({ path, name, mustBeOwn }: Route, { steps }: Field): Code {
+  private raw({ path, name, mustBeOwn, ignoresCase }: Route, { place, steps }: Field): Code {
     const { unit } = this.writer;
     const holder = this.holder(path);
+    if (place.isComputed)
+      return unit.call('namedEntry', holder, this.writer.operand(steps[0] as Expression).value);
     let raw = mustBeOwn
       ? unit.call('ownEntry', holder, name)
       : this.member(holder, name, path.length === 0);
+    if (ignoresCase) raw = unit.call('caselessEntry', raw, holder, name);
     for (const step of steps) {
       raw =
         typeof step === 'string'

@@ -1,6 +1,6 @@
 /** Messages as they travel: encoded AMQP sections, of which only what a filter needs is read. */
 import * as runtime from '../../runtime/index.js';
-import type { Step } from '../../runtime/index.js';
+import { byteText, type Step } from '../../runtime/index.js';
 import { type Code, js, list } from '../emit/code.js';
 import type { Operand } from '../emit/operand.js';
 import type { Unit } from '../emit/unit.js';
@@ -9,9 +9,8 @@ import type { Writer } from '../emit/writer.js';
 import { addTo } from '../multimap.js';
 import { type Expression, type Field, fieldsIn, type Place } from '../tree/expression.js';
 import { hasKnownFields, knownFieldsOf, type Section, SECTION_CODES } from '../tree/sections.js';
-import type { FieldEmitter, FieldReader, Layout } from './layout.js';
+import { computedName, type FieldEmitter, type FieldReader, type Layout } from './layout.js';
 import { WireOperand } from './wire-operand.js';
-import { byteText } from './wire-text.js';
 import { Walker } from './wire-walker.js';
 
 export const wire: Layout = {
@@ -36,7 +35,8 @@ export const wire: Layout = {
 /** Maps that get no walker of their own are searched by the runtime. */
 function walkersFor(unit: Unit, tree: Expression): Map<Section, Walker> {
   const names = new Map<Section, string[]>();
-  for (const { place } of fieldsIn(tree)) addTo(names, place.section, place.name);
+  for (const { place } of fieldsIn(tree))
+    if (!place.ignoresCase) addTo(names, place.section, place.name);
   const walkers = new Map<Section, Walker>();
   for (const [section, wanted] of names) {
     const keys = [...new Set(wanted)].map(byteText);
@@ -49,13 +49,14 @@ function walkersFor(unit: Unit, tree: Expression): Map<Section, Walker> {
 /** The runtime's call that gives a place's position, without its first argument. */
 type Search =
   | readonly [helper: 'findField', section: number, index: number]
-  | readonly [helper: 'findEntry', section: number, key: string];
+  | readonly [helper: 'findEntry' | 'findCaseless', section: number, key: string];
 
-function searchFor({ section, name }: Place): Search {
+function searchFor({ section, name, ignoresCase }: Place): Search {
   if (hasKnownFields(section)) {
     const index = knownFieldsOf(section).findIndex((field) => field.name === name);
     return ['findField', SECTION_CODES[section], index];
   }
+  if (ignoresCase) return ['findCaseless', SECTION_CODES[section], name];
   return ['findEntry', SECTION_CODES[section], byteText(name)];
 }
 
@@ -64,7 +65,8 @@ export type Finder = (bytes: Uint8Array) => number;
 export function finderOf(place: Place): Finder {
   const search = searchFor(place);
   if (search[0] === 'findField') return (bytes) => runtime.findField(bytes, search[1], search[2]);
-  return (bytes) => runtime.findEntry(bytes, search[1], search[2]);
+  const find = runtime[search[0]];
+  return (bytes) => find(bytes, search[1], search[2]);
 }
 
 class WireReader implements FieldReader {
@@ -77,6 +79,12 @@ class WireReader implements FieldReader {
 
   read(field: Field, steps: readonly Step[]): runtime.Value {
     const at = this.find(field);
+    if (field.place.isComputed)
+      return runtime.namedValue(
+        this.bytes,
+        SECTION_CODES[field.place.section],
+        computedName(steps),
+      );
     return steps.length === 0
       ? runtime.valueAt(this.bytes, at)
       : (runtime.valueInside(this.bytes, at, steps) ?? null);
@@ -123,13 +131,22 @@ class WireEmitter implements FieldEmitter {
   }
 
   private find({ place }: Field): Code {
-    const walker = this.walkers.get(place.section);
+    const walker = place.ignoresCase ? undefined : this.walkers.get(place.section);
     if (walker) return walker.find(this.bytes, byteText(place.name));
     const [helper, ...args] = searchFor(place);
     return this.writer.unit.call(helper, this.bytes, ...args);
   }
 
   private inside(field: Field): Code {
+    if (field.place.isComputed) {
+      const name = this.writer.operand(field.steps[0] as Expression).value;
+      return this.writer.unit.call(
+        'namedValue',
+        this.bytes,
+        SECTION_CODES[field.place.section],
+        name,
+      );
+    }
     const steps = field.steps.map((step) =>
       typeof step === 'string' ? step : js`{ index: ${this.writer.operand(step).value} }`,
     );

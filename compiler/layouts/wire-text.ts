@@ -1,25 +1,10 @@
 /** Tests on a string that is still encoded. */
+import { byteText } from '../../runtime/index.js';
 import { type Code, join, js, list, OPERATORS } from '../emit/code.js';
 import type { TextTest } from '../emit/operand.js';
 import { isChain, patternConstant } from '../emit/text-tests.js';
 import type { Unit } from '../emit/unit.js';
 import { isAsciiText } from '../shapes/lift.js';
-
-/**
- * One character for each byte of the text's UTF-8. A lone surrogate gets the bytes that its code point
- * would have, which keep its place in the order and occur in no well-formed string.
- */
-export function byteText(text: string): string {
-  if (isAsciiText(text)) return text;
-  return text.replace(/[^\0-\x7f]/gu, (character) => {
-    const point = character.codePointAt(0) as number;
-    const trailing = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-    const bytes = [((0xff80 >> trailing) & 0xff) | (point >> (6 * trailing))];
-    for (let rest = trailing - 1; rest >= 0; rest--)
-      bytes.push(0x80 | ((point >> (6 * rest)) & 0x3f));
-    return String.fromCharCode(...bytes);
-  });
-}
 
 /** Undefined where a shape's literal is not byte text as it is, or is a set of strings. */
 export function testBytes(unit: Unit, bytes: Code, at: Code, test: TextTest): Code | undefined {

@@ -1,5 +1,5 @@
 /** The parts of a config file that define filters, and say how to read them. */
-import { isScalar } from 'yaml';
+import { isMap, isScalar } from 'yaml';
 import { analyse, type Analysis, warningsOf } from '../analyse.js';
 import { readProperty } from '../check/schema.js';
 import type { Scope } from '../check/scope.js';
@@ -7,6 +7,7 @@ import { type Diagnostic, FilterError } from '../diagnostics/diagnostic.js';
 import { type CompileOptions, scopeOf } from '../options.js';
 import type { FilterDefinition } from '../structured/definition.js';
 import { untagged } from '../structured/json-text.js';
+import { objectionsTo, type Target } from '../targets/target.js';
 import type { ConfigFile, Entry } from './config-file.js';
 import { offsetInFile } from './scalar-offsets.js';
 
@@ -24,7 +25,8 @@ function record(file: ConfigFile, { value }: Entry, read: (entry: Entry) => unkn
 
 const OPTION_READERS: Readonly<Record<string, OptionReader>> = {
   dialect: (file, entry) => file.textOf(entry),
-  layout: (file, entry) => file.textOf(entry),
+  layout: (file, entry) => (isMap(entry.value) ? file.dataOf(entry.value) : file.textOf(entry)),
+  coerce: (file, entry) => record(file, entry, (type) => file.textOf(type)),
   params: (file, entry) => record(file, entry, ({ value }) => file.dataOf(value)),
   limits: (file, entry) => record(file, entry, (limit) => Number(file.textOf(limit))),
   schema: (file, entry) =>
@@ -47,7 +49,7 @@ export function readOptions(
     if (entry === undefined) continue;
     file.validated(entry.value ?? entry.key, () => {
       const option = { [name]: read(file, entry) };
-      scopeOf(option);
+      scopeOf({ ...options, ...option });
       Object.assign(options, option);
     });
   }
@@ -59,6 +61,7 @@ export function readFilter(
   file: ConfigFile,
   entry: Entry,
   scope: Scope,
+  target?: Target,
 ): DefinedFilter | undefined {
   const { name, value } = entry;
   const isText = value === undefined || isScalar(value);
@@ -79,6 +82,14 @@ export function readFilter(
   try {
     const analysis = analyse(source, scope);
     warningsOf(analysis).forEach(report);
+    if (target && analysis.plain === undefined && scope.dialect.name === target.dialect)
+      objectionsTo(analysis, target).forEach(report);
+    else if (target)
+      file.error(
+        value,
+        `${target.name} is checked on text of the ${target.dialect} dialect.`,
+        'Check this filter without --target.',
+      );
     return { name, source, analysis };
   } catch (error) {
     if (!(error instanceof FilterError)) throw error;

@@ -2,6 +2,7 @@ import type { Scope } from '../check/scope.js';
 import { quote } from '../diagnostics/quote.js';
 import { isIdentifier } from '../emit/code.js';
 import { type CompileOptions, scopeOf } from '../options.js';
+import type { Target } from '../targets/target.js';
 import { ConfigFile, type Entry, type Finding } from './config-file.js';
 import { type DefinedFilter, OPTION_SETTINGS, readFilter, readOptions } from './filter-settings.js';
 import { readVendorModule, type VendorModule } from './vendor-module.js';
@@ -22,7 +23,7 @@ export interface Manifest {
 }
 
 /** Reads and checks a manifest. Throws a ConfigError with everything that is wrong in it. */
-export function readManifest(path: string): Manifest {
+export function readManifest(path: string, target?: Target): Manifest {
   const file = new ConfigFile(path);
   const settings = file.settings([...OPTION_SETTINGS, 'functions', 'filters'], FORMAT_VERSION);
   const options = readOptions(file, settings);
@@ -39,7 +40,7 @@ export function readManifest(path: string): Manifest {
   }
   const filters = entries.flatMap((entry) => {
     checkExportName(file, entry);
-    return readFilter(file, entry, scope) ?? [];
+    return readFilter(file, entry, scope, target) ?? [];
   });
   file.throwErrors();
   return { path, options, scope, vendor, filters, warnings: file.findings };

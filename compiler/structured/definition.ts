@@ -16,6 +16,8 @@ export type StructuredFilter =
   | { readonly not: readonly FilterDefinition[] }
   | { readonly sql: string }
   | { readonly jms: string }
+  | { readonly azure: string }
+  | { readonly correlation: object }
   | { readonly header: References }
   | { readonly deliveryAnnotations: References }
   | { readonly messageAnnotations: References }

@@ -8,6 +8,7 @@ import { type Condition, constant } from '../tree/expression.js';
 import { print } from '../tree/print.js';
 import { BOOLEAN } from '../tree/types.js';
 import { lowerDirect, lowerHeaders, lowerTopic } from './bindings.js';
+import { lowerCorrelation } from './correlation.js';
 import { PROPERTY_FILTER_SECTIONS } from './definition.js';
 import { lowerPropertyFilter } from './property-filters.js';
 import { BROKEN, junction, type Lowered, NO_SPAN, type Site } from './site.js';
@@ -37,6 +38,7 @@ const KINDS = new Map<string, Lowering>([
   ['direct', textual(lowerDirect)],
   ['topic', textual(lowerTopic)],
   ['headers', lowerHeaders],
+  ['correlation', lowerCorrelation],
 ]);
 
 const SHAPE = `A filter is text, true, false, or an object with one of the keys ${oneOf([...KINDS.keys()])}.`;

@@ -9,6 +9,7 @@ import {
   type Value,
 } from '../../runtime/index.js';
 import { notInLayout, unknownProperty } from '../check/problems.js';
+import { propertyAt } from '../check/schema.js';
 import { fits } from '../check/type-rules.js';
 import { quote } from '../diagnostics/quote.js';
 import {
@@ -30,7 +31,7 @@ export function fieldAt(place: Place, knownType: Type, site: Site): Field | unde
   const { schema, layout } = site.scope;
   if (!layout.holds(place)) site.warn(notInLayout(quote(place.name), layout.name, span));
   const isDeclared = schema !== undefined && place.section === 'application_properties';
-  const type = isDeclared ? schema.get(place.name)?.type : knownType;
+  const type = isDeclared ? propertyAt(schema, place)?.type : knownType;
   if (type !== undefined) return { kind: 'field', place, steps: [], type, span };
   site.report(unknownProperty(place.name, schema?.keys() ?? [], span));
   return undefined;

@@ -40,6 +40,9 @@ export interface Constant extends Node<'constant'> {
 export interface Place {
   readonly section: Section;
   readonly name: string;
+  readonly ignoresCase?: boolean;
+  /** Whether the name is empty, and the field's one step computes it. */
+  readonly isComputed?: boolean;
   /** Its value when the message has none. */
   readonly fallback?: Value;
   readonly convert?: FunctionName;
@@ -180,6 +183,7 @@ export function fieldsIn(node: Expression, found: Field[] = []): Field[] {
 
 /** Whether the node's value can change from one evaluation to the next, whatever its children are. */
 export function isVariable(node: Expression): boolean {
+  if (node.kind === 'call') return node.args.length === 0;
   return node.kind === 'field' || node.kind === 'now' || node.kind === 'vendorCall';
 }
 
@@ -187,8 +191,8 @@ export function isVariable(node: Expression): boolean {
 export function fieldKey({ place, steps }: Field): string | undefined {
   // The common case makes no new string. Every other key starts with a space.
   const isPlain = place.section === 'application_properties' && steps.length === 0;
-  if (isPlain && place.name[0] !== ' ') return place.name;
-  let key = ` ${place.section} ${place.convert ?? ''} ${place.fallback === undefined ? '' : '?'} ${place.name.length}:${place.name}`;
+  if (isPlain && !place.ignoresCase && place.name[0] !== ' ') return place.name;
+  let key = ` ${place.section} ${place.convert ?? ''} ${place.fallback === undefined ? '' : '?'}${place.ignoresCase ? 'i' : ''} ${place.name.length}:${place.name}`;
   for (const step of steps) {
     if (typeof step === 'string') key += `.${step.length}:${step}`;
     else if (step.kind === 'constant' && typeof step.value === 'number') key += `[${step.value}]`;

@@ -94,6 +94,7 @@ class Printer {
   }
 
   private field({ place, steps }: Field): string {
+    if (place.isComputed) return `PROPERTY(${this.sum(steps[0] as Expression)})`;
     let text = this.dialect.spellPlace(place, typeof steps[0] === 'string');
     for (const step of steps) {
       // The space keeps the end of a bracketed name from reading as an escaped bracket.

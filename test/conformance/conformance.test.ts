@@ -14,6 +14,7 @@ const FILES = [
   'rules-amqp',
   'rules-jms',
   'rules-structured',
+  'rules-azure',
 ];
 const LAYOUTS = { rhea: (bytes) => rhea.message.decode(bytes), wire: (bytes) => bytes };
 

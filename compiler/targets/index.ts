@@ -1,0 +1,4 @@
+import { activemq } from './activemq.js';
+import { rabbitmq } from './rabbitmq.js';
+
+export const TARGETS = { rabbitmq, activemq };

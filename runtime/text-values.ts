@@ -1,0 +1,75 @@
+/** Readers for the messages of libraries that hold a field in another form than AMQP's. */
+import { decodeUtf8 } from './bytes.js';
+import { fromHost } from './host-values.js';
+import { toInteger } from './numbers.js';
+import { Binary, Timestamp, TYPE_MISMATCH, type Value } from './values.js';
+
+declare const TextEncoder: new () => { encode(text: string): Uint8Array };
+
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+
+/** Bytes are text. */
+export function fromText(raw: unknown): Value {
+  if (typeof raw === 'string') return raw;
+  return ArrayBuffer.isView(raw) && raw instanceof Uint8Array ? decodeUtf8(raw) : fromHost(raw);
+}
+
+export function fromNumberText(raw: unknown): Value {
+  const text = fromText(raw);
+  if (typeof text !== 'string') return text;
+  if (!DECIMAL.test(text)) return TYPE_MISMATCH;
+  const isLong = text.length > 15 && text.length <= 21 && /^-?\d+$/.test(text);
+  return (isLong && toInteger(BigInt(text))) || Number(text);
+}
+
+export function fromBooleanText(raw: unknown): Value {
+  const text = fromText(raw);
+  if (typeof text !== 'string') return text;
+  const word = text.length > 5 ? text : text.toLowerCase();
+  return word === 'true' || (word !== 'false' && TYPE_MISMATCH);
+}
+
+export function fromMilliseconds(raw: unknown): Value {
+  const time = fromNumberText(raw);
+  return typeof time === 'number' || typeof time === 'bigint' ? new Timestamp(time) : time;
+}
+
+export function fromSeconds(raw: unknown): Value {
+  const time = fromNumberText(raw);
+  return typeof time === 'number' ? new Timestamp(time * 1000) : time;
+}
+
+/** Text is bytes. */
+export function fromBytesText(raw: unknown): Value {
+  return typeof raw === 'string' ? new Binary(new TextEncoder().encode(raw)) : fromHost(raw);
+}
+
+/** AMQP 0-9-1's 2 is persistent. */
+export function fromDeliveryMode(raw: unknown): Value {
+  return typeof raw === 'number' ? raw === 2 : fromHost(raw);
+}
+
+/** A flag such as `redelivered`, as the least count that it stands for. */
+export function fromFlag(raw: unknown): Value {
+  return typeof raw === 'boolean' ? Number(raw) : fromHost(raw);
+}
+
+/** A `Long` of the package long. */
+export function fromLong(raw: unknown): Value {
+  const { low, high, unsigned } = (raw ?? {}) as Record<string, unknown>;
+  if (!Number.isInteger(low) || !Number.isInteger(high)) return fromHost(raw);
+  const bits = (BigInt(high as number) << 32n) | BigInt((low as number) >>> 0);
+  return toInteger(unsigned ? BigInt.asUintN(64, bits) : bits);
+}
+
+/** amqplib shows a timestamp or decimal as `{ '!': type, value }`, and takes any value so. */
+export function fromAmqplib(raw: unknown): Value {
+  if (typeof raw !== 'object' || raw === null || !Object.hasOwn(raw, '!')) return fromHost(raw);
+  const { '!': type, value } = raw as Record<string, unknown>;
+  if (type === 'timestamp') return fromSeconds(value);
+  if (type !== 'decimal') return fromHost(value);
+  const { digits, places } = (value ?? {}) as Record<string, unknown>;
+  return typeof digits === 'number' && typeof places === 'number'
+    ? Number(`${digits}e-${places}`)
+    : fromHost(raw);
+}
