@@ -9,6 +9,7 @@ const SUITES: Record<string, () => Promise<{ run(): void | Promise<void> }>> = {
   wire: () => import('./wire.js'),
   index: () => import('./index/suite.js'),
   queue: () => import('./queue.js'),
+  route: () => import('./route.js'),
 };
 
 const [name] = process.argv.slice(2);

@@ -3,7 +3,7 @@
  * prototype, so other users of rhea in the process see nothing of it.
  */
 import type { Socket } from 'node:net';
-import type { Connection, Delivery, Receiver, Sender } from 'rhea';
+import type { Connection, Delivery, Receiver, Sender, Session } from 'rhea';
 import { isWrapper } from '../runtime/index.js';
 
 interface Frame {
@@ -35,6 +35,8 @@ interface InnerSession {
 interface InnerConnection {
   readonly remote_channel_map: Record<number, InnerSession | undefined>;
   readonly socket: { cork(): void; uncork(): void; destroy(error: unknown): void };
+  readonly heartbeat_in?: NodeJS.Timeout;
+  readonly heartbeat_out?: NodeJS.Timeout;
   input(bytes: Buffer): void;
   on_transfer(frame: Frame): void;
   on_disposition(frame: Frame): void;
@@ -97,24 +99,12 @@ export function acceptHardened(
   { admit, onFlow }: Hooks,
 ): void {
   const target = inner(connection);
-  const guarded =
-    <Args extends unknown[]>(work: (...args: Args) => void) =>
-    (...args: Args): void => {
-      // rhea writes each frame by itself, and corking makes one system call of them.
-      target.socket.cork();
-      try {
-        work(...args);
-      } catch (error) {
-        target.socket.destroy(error);
-      } finally {
-        target.socket.uncork();
-      }
-    };
   const input = target.input.bind(target);
   const onDisposition = target.on_disposition.bind(target);
   const createSession = target.create_session.bind(target);
-  target._process = guarded(target._process.bind(target));
-  target.input = guarded((bytes: Buffer) => input(admit(bytes)));
+  corkWrites(connection);
+  afterFlow(connection, onFlow);
+  target.input = guarded(target, (bytes: Buffer) => input(admit(bytes)));
   target.on_disposition = (frame) => {
     // rhea would count through a range of four billion.
     if ((frame.performative.last ?? 0) - frame.performative.first > 2 ** 22)
@@ -123,16 +113,55 @@ export function acceptHardened(
   };
   target.create_session = (size) => {
     const session = createSession(size);
-    session.outgoing.deliveries = new Outstanding(session);
+    unblockRing(session as unknown as Session);
     allowEqualNames(session);
     return session;
   };
-  const flow = target.on_flow.bind(target);
-  target.on_flow = (frame) => {
-    flow(frame);
-    onFlow();
-  };
   target.accept(socket);
+}
+
+/** rhea writes each frame by itself. This makes one system call of a turn's frames. */
+export function corkWrites(connection: Connection): void {
+  const target = inner(connection);
+  target._process = guarded(target, target._process.bind(target));
+}
+
+function guarded<Args extends unknown[]>(
+  target: InnerConnection,
+  work: (...args: Args) => void,
+): (...args: Args) => void {
+  return (...args) => {
+    target.socket.cork();
+    try {
+      work(...args);
+    } catch (error) {
+      target.socket.destroy(error);
+    } finally {
+      target.socket.uncork();
+    }
+  };
+}
+
+export function afterFlow(connection: Connection, callback: () => void): void {
+  const target = inner(connection);
+  const onFlow = target.on_flow.bind(target);
+  target.on_flow = (frame) => {
+    onFlow(frame);
+    callback();
+  };
+}
+
+/** Also stops the heartbeats, whose timers would keep the process alive. */
+export function destroySocket(connection: Connection): void {
+  const target = inner(connection);
+  target.socket.destroy(undefined);
+  // Later, as input that is being read sets them again.
+  setImmediate(() => [target.heartbeat_in, target.heartbeat_out].forEach(clearTimeout));
+}
+
+export function unblockRing(session: Session): void {
+  const target = session as unknown as InnerSession;
+  target.outgoing.deliveries = new Outstanding(target);
 }
 
 /** rhea knows a link by its name alone, but Proton gives a sender and a receiver the same one. */

@@ -113,6 +113,12 @@ command('serve', 'run a single-node AMQP 1.0 broker', () => import('./serve.js')
   .option('--max-message-bytes <bytes>', '16 MiB by default', byteCount)
   .option('--max-store-bytes <bytes>', '1 GiB by default, or 16 GiB with --data', byteCount);
 
+command(
+  'route <routes>',
+  "forward a queue's messages by their content, on your own broker",
+  () => import('./route.js'),
+);
+
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') console.error(describeError(error));

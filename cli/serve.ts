@@ -1,8 +1,8 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import type { QueueSettings } from '../broker/server/addresses.js';
 import { serve, type ServeOptions } from '../broker/server/serve.js';
 import { EXIT } from './exit.js';
+import { credentials, stopSignal } from './process.js';
 
 interface Flags extends Pick<
   ServeOptions,
@@ -16,7 +16,7 @@ interface Flags extends Pick<
 
 export async function run(flags: Flags): Promise<number> {
   const { host, port, data, maxMessageBytes, maxStoreBytes } = flags;
-  const stopping = Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+  const stopping = stopSignal();
   const broker = await serve({
     host,
     port,
@@ -31,13 +31,6 @@ export async function run(flags: Flags): Promise<number> {
   await stopping;
   await broker.close();
   return EXIT.success;
-}
-
-function credentials(): ServeOptions['credentials'] {
-  const { FILTC_USERNAME: username, FILTC_PASSWORD: password } = process.env;
-  if (!username !== !password)
-    throw new Error('Set both FILTC_USERNAME and FILTC_PASSWORD, or neither.');
-  return username && password ? { username, password } : undefined;
 }
 
 function tlsOf({ tlsCert, tlsKey }: Flags): ServeOptions['tls'] {

@@ -103,5 +103,5 @@ function wrapField(name: string, value: unknown): Typed {
   const isInRange =
     typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= largest;
   const fits = wrap === 'wrap_symbol' ? typeof value === 'string' : isInRange;
-  return wrap !== undefined && fits ? types[wrap](value as never) : wrapValue(value);
+  return wrap !== undefined && fits ? (types[wrap](value as never) as Typed) : wrapValue(value);
 }

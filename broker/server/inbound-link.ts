@@ -39,7 +39,7 @@ export class InboundLink {
   /** Throws a Refusal. */
   open(addresses: Addresses, origin: number): void {
     const { receiver } = this;
-    const target = receiver.target as TerminusOptions;
+    const target = receiver.target;
     if (isMissing(target)) throw notImplemented('transactions, or other links without a target');
     const node = addresses.resolve(target);
     this.isToTopic = node instanceof Topic;

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import type { Connection, EventContext, Receiver, Sender } from 'rhea';
 import { FilterError } from '../../compiler/diagnostics/diagnostic.js';
 import { errorFor } from '../links/negotiate.js';
-import { acceptHardened, receiveRaw, setOnAttach } from '../rhea-internals.js';
+import { acceptHardened, destroySocket, receiveRaw, setOnAttach } from '../rhea-internals.js';
 import { type Addresses, Refusal } from './addresses.js';
 import { FrameGate } from './frame-gate.js';
 import { InboundLink, type Intake } from './inbound-link.js';
@@ -50,7 +50,10 @@ export class Peer {
       .setTimeout(OPENING_MILLISECONDS, () => socket.destroy())
       .setNoDelay()
       .setKeepAlive(true, KEEPALIVE_MILLISECONDS);
-    socket.on('close', () => this.closeLinks());
+    socket.on('close', () => {
+      this.closeLinks();
+      destroySocket(connection);
+    });
     const unblock = (): void => {
       for (const link of this.blocked) link.grantSoon();
       this.blocked.clear();

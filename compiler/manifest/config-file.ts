@@ -50,6 +50,7 @@ const QUOTING_HINT =
 export class ConfigFile {
   readonly text: string;
   readonly findings: Finding[] = [];
+  private showable: string | undefined;
   private readonly lines = new LineCounter();
   private readonly document: Document;
 
@@ -71,7 +72,11 @@ export class ConfigFile {
     for (const { pos, message, code } of [...this.document.errors, ...this.document.warnings]) {
       const { line } = this.lines.linePos(pos[0]);
       if (!seen.has(line))
-        this.errorAt(pos[0], `${printable(message)}.`, this.hintFor(code, pos[0]));
+        this.errorAt(
+          pos[0],
+          `${printable(withoutPasswords(message))}.`,
+          this.hintFor(code, pos[0]),
+        );
       seen.add(line);
     }
     this.checkNodes();
@@ -208,7 +213,7 @@ export class ConfigFile {
 
   private errorAt(start: number, message: string, hint: string, end = start + 1): void {
     const span = { start, end };
-    const drawing = draw(this.text, span);
+    const drawing = draw((this.showable ??= withoutPasswords(this.text)), span);
     this.add({ severity: 'error', code: 'bad-setting', message, hint, span, drawing }, start);
   }
 
@@ -224,4 +229,12 @@ export class ConfigFile {
     const isEmpty = isScalar(node) && node.value === null && node.source === '';
     return isNode(node) && !isEmpty ? node : undefined;
   }
+}
+
+/** Masks what stands before the host in a URL, and keeps the length. */
+function withoutPasswords(text: string): string {
+  return text.replace(
+    /(?<=amqps?:\/\/)[^\n]{1,1000}(?=@)|(?<=\burl"?: *"?(?!amqps?:))[^\n]{1,1000}(?=@)/gi,
+    (secret) => '*'.repeat(secret.length),
+  );
 }

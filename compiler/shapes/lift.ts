@@ -70,7 +70,7 @@ class Lifter {
     const { value } = node;
     if (value instanceof runtime.Failure) return value.code;
     if (value === null || typeof value === 'boolean' || Number.isNaN(value))
-      return String(value as null);
+      return JSON.stringify(value) + typeof value;
     return formOf(value) + this.take(node, [value]);
   }
 

@@ -1,0 +1,42 @@
+import type { ConnectionOptions } from 'rhea';
+
+/** No error repeats the URL, which may hold a password. */
+export function connectionOptionsOf(
+  text: string,
+  credentials?: { username: string; password: string },
+): ConnectionOptions & { host: string; port: number } {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (
+    url === undefined ||
+    !/^amqps?:$/.test(url.protocol) ||
+    url.hostname === '' ||
+    url.search + url.hash !== '' ||
+    url.pathname.includes('@')
+  ) {
+    throw new TypeError(
+      'The URL must be amqp://HOST[:PORT][/VHOST] or amqps://…, with any odd character of a password percent-encoded.',
+    );
+  }
+  const decoded = (part: string): string => {
+    try {
+      return decodeURIComponent(part);
+    } catch {
+      throw new TypeError('The URL has a % that starts no escape. Write it as %25.');
+    }
+  };
+  const isSecure = url.protocol === 'amqps:';
+  const host = url.hostname.replace(/^\[|\]$/g, '');
+  const vhost = decoded(url.pathname.slice(1));
+  // RabbitMQ demands SASL, and rhea speaks it only with a user's name.
+  const login = credentials ?? {
+    username: decoded(url.username) || 'anonymous',
+    password: decoded(url.password),
+  };
+  const common = {
+    host,
+    port: Number(url.port || (isSecure ? 5671 : 5672)),
+    hostname: vhost ? `vhost:${vhost}` : host,
+    ...login,
+  };
+  return isSecure ? { ...common, transport: 'tls' } : common;
+}

@@ -1,0 +1,65 @@
+import { ConfigFile, type Finding } from '../../compiler/manifest/config-file.js';
+import { readFilter, readOptions } from '../../compiler/manifest/filter-settings.js';
+import { scopeOf } from '../../compiler/options.js';
+import { connectionOptionsOf } from './broker-url.js';
+import type { RouterOptions } from './router.js';
+import { loopProblem } from './routes.js';
+
+/** A file that names no version is of version 1. */
+const FORMAT_VERSION = 1;
+
+const COUNTS = ['prefetch', 'maxLinks', 'attempts'];
+const REQUIRED = ['url', 'from', 'routes', 'unmatched'];
+const SETTINGS = [...REQUIRED, 'failed', ...COUNTS, 'dialect', 'params', 'schema', 'limits'];
+
+/** Throws a ConfigError with everything that is wrong in the file. */
+export function readRoutes(path: string): { options: RouterOptions; warnings: readonly Finding[] } {
+  const file = new ConfigFile(path);
+  const settings = file.settings(SETTINGS, FORMAT_VERSION);
+  for (const name of REQUIRED.filter((each) => settings.get(each)?.value === undefined)) {
+    const hint =
+      name === 'unmatched'
+        ? 'Give an address for the messages that no route wants, or the word drop.'
+        : `Add \`${name}\`.`;
+    file.error(settings.get(name)?.key, `The setting \`${name}\` is missing.`, hint);
+  }
+  const textOf = (name: string): string | undefined => {
+    const entry = settings.get(name);
+    return entry?.value && file.textOf(entry);
+  };
+  const [url, from, unmatched, failed] = ['url', 'from', 'unmatched', 'failed'].map(textOf);
+  if (url !== undefined) file.validated(settings.get('url')?.value, () => connectionOptionsOf(url));
+  const counts = COUNTS.filter((name) => settings.has(name)).map((name) => {
+    const count = Number(textOf(name));
+    if (!Number.isInteger(count) || count < 1)
+      file.error(
+        settings.get(name)?.key,
+        `\`${name}\` is no count.`,
+        'Write a whole number, 1 or more.',
+      );
+    return [name, count] as const;
+  });
+  const options = readOptions(file, settings);
+  const scope = scopeOf({ ...options, layout: 'wire', coerce: undefined });
+  const entries = file.entries(settings.get('routes')?.value);
+  const routes = entries
+    .flatMap((entry) => readFilter(file, entry, scope) ?? [])
+    .map(({ name, source }) => [name, source] as const);
+  if (
+    from !== undefined &&
+    [unmatched, failed, ...entries.map(({ name }) => name)].includes(from)
+  ) {
+    file.error(settings.get('from')?.value, loopProblem(from), 'Route to other addresses.');
+  }
+  file.throwErrors();
+  const read = {
+    ...options,
+    ...Object.fromEntries(counts),
+    url,
+    from,
+    unmatched,
+    failed,
+    routes: Object.fromEntries(routes),
+  };
+  return { options: read as RouterOptions, warnings: file.findings };
+}

@@ -1,0 +1,70 @@
+import { FilterTable } from '../../compiler/index/filter-table.js';
+import { LAYOUTS } from '../../compiler/layouts/index.js';
+import { type CompileOptions, scopeOf } from '../../compiler/options.js';
+import { MOST_COMPILED_SHAPES } from '../../compiler/shapes/shape-cache.js';
+import type { FilterDefinition } from '../../compiler/structured/definition.js';
+import { Failure } from '../../runtime/index.js';
+import { Selector } from '../selector.js';
+
+export interface RouteSettings extends Pick<
+  CompileOptions,
+  'dialect' | 'params' | 'schema' | 'limits'
+> {
+  /** For each destination, its filter. */
+  readonly routes: Readonly<Record<string, FilterDefinition>>;
+  /** An address, or `drop`. */
+  readonly unmatched: string;
+  /** For a message that no route matched and one failed on, and for one that a destination refuses. */
+  readonly failed?: string;
+}
+
+export interface Decision {
+  readonly kind: 'routed' | 'unmatched' | 'failed';
+  readonly destinations: readonly string[];
+}
+
+export class Routes {
+  /** Where a refused message can go, the better first. */
+  readonly parkingPlaces: readonly string[];
+  private readonly index = new FilterTable<string>(LAYOUTS.wire, MOST_COMPILED_SHAPES);
+  private readonly selectors: Selector[] = [];
+  private readonly unmatched: Decision;
+  private readonly failed: Decision | undefined;
+
+  /** Throws a FilterError or a TypeError. */
+  constructor(
+    { routes, unmatched, failed, dialect, params, schema, limits }: RouteSettings,
+    source: string,
+  ) {
+    if (typeof unmatched !== 'string' || unmatched === '')
+      throw new TypeError('`unmatched` must be an address, or drop.');
+    if ([...Object.keys(routes), unmatched, failed].includes(source))
+      throw new TypeError(loopProblem(source));
+    const scope = scopeOf({ dialect, params, schema, limits, layout: 'wire' });
+    for (const [destination, filter] of Object.entries(routes)) {
+      const selector = new Selector(filter, scope);
+      this.index.add(destination, selector);
+      if (failed !== undefined) this.selectors.push(selector);
+    }
+    const addresses = (address: string | undefined): string[] =>
+      address === undefined || address === 'drop' ? [] : [address];
+    this.unmatched = { kind: 'unmatched', destinations: addresses(unmatched) };
+    this.failed =
+      failed === undefined ? undefined : { kind: 'failed', destinations: addresses(failed) };
+    this.parkingPlaces = [...addresses(failed), ...addresses(unmatched)];
+  }
+
+  decide(bytes: Uint8Array): Decision {
+    const destinations = this.index.match(bytes);
+    if (destinations.length > 0) return { kind: 'routed', destinations };
+    // The index skips the filters that would fail, so each has to be tried.
+    const hasFailed = this.selectors.some(
+      ({ shape, literals }) => shape.outcome(bytes, literals) instanceof Failure,
+    );
+    return (hasFailed && this.failed) || this.unmatched;
+  }
+}
+
+export function loopProblem(source: string): string {
+  return `${source} is both the source and a destination, so messages would go round for ever.`;
+}

@@ -1,0 +1,47 @@
+import { route, type Router, type RouterOptions } from '../broker/router/router.js';
+import { readRoutes } from '../broker/router/routes-file.js';
+import { formatFinding } from '../compiler/manifest/config-file.js';
+import { describeError, EXIT } from './exit.js';
+import { credentials, stopSignal } from './process.js';
+
+const REPORT_MILLISECONDS = 10_000;
+const FIXED_SETTINGS = ['url', 'from', 'prefetch', 'maxLinks', 'attempts'] as const;
+
+export async function run(path: string): Promise<number> {
+  const options = read(path);
+  const stopping = stopSignal();
+  const router = route({ ...options, credentials: credentials() });
+  process.on('SIGHUP', () => reload(router, path, options));
+  const reporting = setInterval(() => report(router), REPORT_MILLISECONDS);
+  await stopping;
+  await router.close();
+  clearInterval(reporting);
+  report(router);
+  return EXIT.success;
+}
+
+function read(path: string): RouterOptions {
+  const { options, warnings } = readRoutes(path);
+  for (const warning of warnings) console.error(formatFinding(warning));
+  return options;
+}
+
+function reload(router: Router, path: string, running: RouterOptions): void {
+  try {
+    const options = read(path);
+    const changed = FIXED_SETTINGS.find((name) => options[name] !== running[name]);
+    if (changed) throw new Error(`A change to \`${changed}\` needs a restart.`);
+    router.reload(options);
+    console.log(`reloaded ${Object.keys(options.routes).length} routes`);
+  } catch (error) {
+    console.error(`${describeError(error)}\nkeeping the old routes`);
+  }
+}
+
+function report(router: Router): void {
+  console.log(
+    Object.entries(router.stats())
+      .map(([name, count]) => `${name} ${count}`)
+      .join(', '),
+  );
+}

@@ -1,0 +1,164 @@
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { route, serve } from 'filtc/broker';
+import rhea from 'rhea';
+import { afterEach, expect, test } from 'vitest';
+import { readRoutes } from '../../broker/router/routes-file.js';
+import { connect, until } from '../support/client.js';
+import { filtc, ROOT, scratch } from '../support/scratch.js';
+import { startCommand } from '../support/server.js';
+
+const cleanUps = [];
+afterEach(async () => {
+  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+});
+
+const order = (body, properties) => ({ body, application_properties: properties });
+
+async function startBroker(options = {}) {
+  const broker = await serve({ port: 0, ...options });
+  cleanUps.push(broker.close);
+  return { ...broker, client: await connect(broker.port, options.credentials) };
+}
+
+function startRouter(url, settings) {
+  const log = [];
+  const router = route({
+    url,
+    from: 'in',
+    unmatched: 'rest',
+    log: (line) => log.push(line),
+    ...settings,
+  });
+  cleanUps.push(router.close);
+  return { ...router, log };
+}
+
+test('each message reaches exactly its destinations, over few links', async () => {
+  const { url, client } = await startBroker();
+  const spread = Object.fromEntries(
+    Array.from({ length: 30 }, (_, index) => [`n${index}`, `n = ${index}`]),
+  );
+  const routes = {
+    red: "color = 'red'",
+    heavy: { jms: 'weight > 100' },
+    many: 'qty > 10',
+    ...spread,
+  };
+  const router = startRouter(url, { routes, failed: 'diagnose', maxLinks: 3 });
+  const numbered = Array.from({ length: 90 }, (_, index) => order(index, { n: index % 30 }));
+  await client.send('in', [
+    order('both', { color: 'red', weight: 200 }),
+    order('none', {}),
+    order('bad', { qty: '25' }),
+    order('bad but red', { qty: '25', color: 'red' }),
+    ...numbered,
+  ]);
+  await until(() => router.stats().done === 94);
+  const wanted = {
+    red: ['both', 'bad but red'],
+    heavy: ['both'],
+    rest: ['none'],
+    diagnose: ['bad'],
+    n7: [7, 37, 67],
+  };
+  for (const [address, bodies] of Object.entries(wanted)) {
+    const link = await client.receive(address);
+    await until(() => link.messages.length >= bodies.length);
+    expect(link.bodies()).toEqual(bodies);
+  }
+  expect(router.stats()).toMatchObject({ routed: 92, unmatched: 1, failed: 1, inFlight: 0 });
+});
+
+// filtc serve refuses an address as long as this.
+const REFUSING = 'x'.repeat(600);
+
+test('a refused message is retried at that destination alone, and then parked with the reason', async () => {
+  const { url, client } = await startBroker();
+  const router = startRouter(url, { routes: { good: 'TRUE', [REFUSING]: 'TRUE' }, attempts: 2 });
+  const [good, rest] = [await client.receive('good'), await client.receive('rest')];
+  await client.send('in', [order('m', {})]);
+  await until(() => router.stats().done === 1 && rest.messages.length === 1);
+  expect([good.bodies(), router.stats().retried, router.log.join()]).toEqual([
+    ['m'],
+    1,
+    expect.stringContaining(`${REFUSING} refuses`),
+  ]);
+  expect(rest.messages[0].message_annotations).toEqual({
+    'x-opt-failure-destination': REFUSING,
+    'x-opt-failure-reason': expect.stringContaining('512 bytes'),
+  });
+});
+
+test('with nowhere to park, intake stops until the destination relents, and nothing is released', async () => {
+  const host = rhea.create_container({ autoaccept: false });
+  const [outcomes, taken] = [[], []];
+  let [isRefusing, sent] = [true, 0];
+  host
+    .on('sender_open', ({ sender }) => sender.set_source(sender.source))
+    .on('receiver_open', ({ receiver }) => receiver.set_target(receiver.target));
+  host.on('sendable', ({ sender }) => sent < 3 && sender.send({ body: sent++ }));
+  host.on('message', ({ message, delivery }) =>
+    isRefusing ? delivery.reject() : (taken.push(message.body), delivery.accept()),
+  );
+  for (const outcome of ['accepted', 'released']) host.on(outcome, () => outcomes.push(outcome));
+  const listener = host.on('disconnected', () => {}).listen({ host: '127.0.0.1', port: 0 });
+  await once(listener, 'listening');
+  cleanUps.push(() => void listener.close());
+  const router = startRouter(`amqp://127.0.0.1:${listener.address().port}`, {
+    routes: { out: 'TRUE' },
+    unmatched: 'drop',
+    attempts: 1,
+    prefetch: 1,
+  });
+  await until(() => router.log.some((line) => line.startsWith('intake is stopped: out')));
+  expect([sent, outcomes]).toEqual([1, []]);
+  isRefusing = false;
+  await until(() => outcomes.length === 3);
+  expect([taken, outcomes]).toEqual([
+    [0, 1, 2],
+    ['accepted', 'accepted', 'accepted'],
+  ]);
+});
+
+test('the command reloads on SIGHUP, keeps good routes over bad, drains on SIGTERM, and logs no password', async () => {
+  const { port, client } = await startBroker({
+    credentials: { username: 'user', password: 's3cret' },
+  });
+  const path = join(scratch(), 'routes.yaml');
+  const save = (routes, rest = '') =>
+    writeFileSync(
+      path,
+      `url: amqp://user:s3cret@127.0.0.1:${port}${rest}\nfrom: in\nunmatched: drop\nroutes: ${routes}\n`,
+    );
+  save('{ first: a = 1 }');
+  const worker = await startCommand(['route', path], /routing from in\n/);
+  const reload = async (said, ...content) => {
+    save(...content);
+    worker.child.kill('SIGHUP');
+    await until(() => worker.output().includes(said));
+  };
+  await reload('reloaded 1 routes', '{ second: a = 1 }');
+  await reload('keeping the old routes', '{ third: a == 1 }', '?x');
+  const second = await client.receive('second');
+  await client.send('in', [order('m', { a: 1 })]);
+  await until(() => second.messages.length === 1);
+  expect(await worker.stop('SIGTERM')).toEqual([0, null]);
+  expect(worker.output()).toMatch(/routes\.yaml:1:6[^]*routes\.yaml:4:20[^]*routed 1/);
+  expect(worker.output()).not.toContain('s3cret');
+});
+
+test('bad routes are reported before it connects, and the routes of the manual are good', () => {
+  const [, manual] = /```yml\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/router.md'), 'utf8'));
+  const cwd = scratch({
+    'good.yaml': manual,
+    'bad.yaml': 'url: amqp://127.0.0.1:1\nfrom: in\nroutes: { in: a }',
+  });
+  expect(Object.keys(readRoutes(join(cwd, 'good.yaml')).options.routes)).toHaveLength(2);
+  expect(filtc(['route', 'bad.yaml'], { cwd })).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/`unmatched` is missing[^]*round for ever/),
+  });
+});
