@@ -1,4 +1,4 @@
-import type { Delivery, EventContext, Receiver, TerminusOptions } from 'rhea';
+import type { Delivery, EventContext, Receiver } from 'rhea';
 import {
   ABORTED,
   creditOf,
@@ -39,7 +39,7 @@ export class InboundLink {
   /** Throws a Refusal. */
   open(addresses: Addresses, origin: number): void {
     const { receiver } = this;
-    const target = receiver.target;
+    const { target } = receiver;
     if (isMissing(target)) throw notImplemented('transactions, or other links without a target');
     const node = addresses.resolve(target);
     this.isToTopic = node instanceof Topic;

@@ -69,8 +69,8 @@ class Lifter {
   private constant(node: Constant): string {
     const { value } = node;
     if (value instanceof runtime.Failure) return value.code;
-    if (value === null || typeof value === 'boolean' || Number.isNaN(value))
-      return JSON.stringify(value) + typeof value;
+    if (value === null || typeof value === 'boolean') return String(value);
+    if (Number.isNaN(value)) return 'NaN';
     return formOf(value) + this.take(node, [value]);
   }
 
