@@ -9,7 +9,7 @@ export interface Workload {
   message(random: Random, size: number): Properties;
 }
 
-const ALL_SIZES = [10, 1000, 10_000, 100_000, 1_000_000];
+const ALL_SIZES = [10, 1000, 100_000, 1_000_000];
 const REGIONS = ['eu', 'us', 'ap', 'sa'];
 
 /** Four filters share a tenant, and their thresholds let about two through. */

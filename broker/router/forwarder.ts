@@ -9,6 +9,7 @@ export function backoff(failures: number): number {
 
 export interface Forwarding {
   readonly attempts: number;
+  isDestination(address: string): boolean;
   parkingPlaces(): readonly string[];
   /** One line about a destination. Repeats may be left out. */
   complain(address: string, line: string): void;
@@ -29,12 +30,17 @@ export class Forwarder {
     private readonly policy: Forwarding,
   ) {}
 
-  async forward(address: string, bytes: Buffer): Promise<void> {
+  /** False if it was stuck, and the routes have since dropped the address. */
+  async forward(address: string, bytes: Buffer): Promise<boolean> {
     const { policy } = this;
     let refusal = await this.insist(address, bytes);
-    if (refusal === undefined || (await this.park(address, bytes, refusal))) return;
+    if (refusal === undefined || (await this.park(address, bytes, refusal))) return true;
     this.stuck++;
     do {
+      if (!policy.isDestination(address)) {
+        this.stuck--;
+        return false;
+      }
       policy.complain(
         `${address} stuck`,
         `intake is stopped: ${address} refuses a message (${refusal}), and there is nowhere to park it`,
@@ -42,6 +48,7 @@ export class Forwarder {
       refusal = await this.insist(address, bytes);
     } while (refusal !== undefined && !(await this.park(address, bytes, refusal)));
     this.stuck--;
+    return true;
   }
 
   /** The connection is gone, and the broker will deliver these messages again. */

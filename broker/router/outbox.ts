@@ -29,6 +29,7 @@ export class Outbox {
   private readonly links = new Map<Sender, Destination | undefined>();
   private session: Session | undefined;
   private closing = 0;
+  private firstInLine = new WeakSet<Parcel>();
 
   constructor(
     private readonly connection: Connection,
@@ -55,6 +56,16 @@ export class Outbox {
   unblock(): void {
     for (const destination of [...this.blocked])
       if (this.blocked.delete(destination)) this.flush(destination);
+  }
+
+  /** The addresses at which one message has been first in line since the last call. */
+  stalled(): string[] {
+    const before = this.firstInLine;
+    const lines = [...this.destinations.values()].filter(({ waiting }) => waiting.length > 0);
+    this.firstInLine = new WeakSet(lines.map(({ waiting }) => waiting[0] as Parcel));
+    return lines
+      .filter(({ waiting }) => before.has(waiting[0] as Parcel))
+      .map(({ address }) => address);
   }
 
   private openLinks(): void {

@@ -35,6 +35,9 @@ export interface Router {
 
 const [DRAIN_MILLISECONDS, QUIET_MILLISECONDS] = [10_000, 10_000];
 
+/** After a connection that held so long, backoff starts afresh. */
+const STEADY_MILLISECONDS = 5000;
+
 /** Forwards each message of a queue to the destinations whose filters match it. Bad routes throw at once. */
 export function route(options: RouterOptions): Router {
   const { from, prefetch = 500, maxLinks = 128, attempts = 5, log = console.log } = options;
@@ -47,6 +50,7 @@ export function route(options: RouterOptions): Router {
   const counts = { routed: 0, unmatched: 0, failed: 0, done: 0, retried: 0, parked: 0 };
   const quietUntil = new Map<string, number>();
   let failures = 0;
+  let consumingSince = Infinity;
   let reconnecting: NodeJS.Timeout | undefined;
   let closing: Promise<void> | undefined;
   let isClosing = false;
@@ -58,6 +62,7 @@ export function route(options: RouterOptions): Router {
     prefetch,
     maxLinks,
     attempts,
+    isDestination: (address) => routes.isDestination(address),
     parkingPlaces: () => routes.parkingPlaces,
     count: (event) => void counts[event]++,
     destinationsOf(bytes) {
@@ -72,6 +77,7 @@ export function route(options: RouterOptions): Router {
     },
     onConsuming() {
       log(`routing from ${from}`);
+      consumingSince = Date.now();
       markReady();
     },
     onDone() {
@@ -80,6 +86,8 @@ export function route(options: RouterOptions): Router {
     },
     onEnd(reason) {
       if (isClosing) return;
+      if (Date.now() - consumingSince > STEADY_MILLISECONDS) failures = 0;
+      consumingSince = Infinity;
       const pause = backoff(++failures);
       log(
         printable(

@@ -14,7 +14,7 @@ const SETTINGS = [...REQUIRED, 'failed', ...COUNTS, 'dialect', 'params', 'schema
 
 /** Throws a ConfigError with everything that is wrong in the file. */
 export function readRoutes(path: string): { options: RouterOptions; warnings: readonly Finding[] } {
-  const file = new ConfigFile(path);
+  const file = new ConfigFile(path, true);
   const settings = file.settings(SETTINGS, FORMAT_VERSION);
   for (const name of REQUIRED.filter((each) => settings.get(each)?.value === undefined)) {
     const hint =

@@ -54,6 +54,10 @@ export class Routes {
     this.parkingPlaces = [...addresses(failed), ...addresses(unmatched)];
   }
 
+  isDestination(address: string): boolean {
+    return this.index.has(address) || this.parkingPlaces.includes(address);
+  }
+
   decide(bytes: Uint8Array): Decision {
     const destinations = this.index.match(bytes);
     if (destinations.length > 0) return { kind: 'routed', destinations };

@@ -18,6 +18,8 @@ import { Forwarder, type Forwarding } from './forwarder.js';
 import { describe, Outbox } from './outbox.js';
 
 const MOST_BYTES_IN_FLIGHT = 64 * 1024 * 1024;
+const FIRST_CREDIT = 8;
+const PATIENCE_MILLISECONDS = 10_000;
 
 export interface ShiftHost extends Forwarding {
   readonly from: string;
@@ -32,7 +34,9 @@ export interface ShiftHost extends Forwarding {
 /** The router's work on one connection. When that ends, all that was in flight is the broker's again. */
 export class Shift {
   inFlight = 0;
-  private bytesInFlight = 0;
+  /** Credit is in messages, so the largest so far sizes it. */
+  private largest = 0;
+  private readonly watchdog: NodeJS.Timeout;
   private readonly connection: Connection;
   private readonly receiver: Receiver;
   private readonly forwarder: Forwarder;
@@ -74,6 +78,11 @@ export class Shift {
       this.grant();
       host.onConsuming();
     });
+    this.watchdog = setInterval(() => {
+      if (!receiver.is_open()) return this.end('it does not answer');
+      for (const address of outbox.stalled())
+        host.complain(`${address} stalled`, `waiting for ${address}, which takes no messages`);
+    }, PATIENCE_MILLISECONDS);
     receiver.on('receiver_drained', () => this.grant());
     receiver.on('message', ({ message, delivery, format }: EventContext & { format?: number }) => {
       if (format === ABORTED) delivery?.update(true);
@@ -105,14 +114,19 @@ export class Shift {
 
   private async route(bytes: Buffer, delivery: Delivery): Promise<void> {
     this.inFlight++;
-    this.bytesInFlight += bytes.length;
-    await Promise.all(
-      this.host.destinationsOf(bytes).map((address) => this.forwarder.forward(address, bytes)),
-    );
+    this.largest = Math.max(this.largest, bytes.length, 1);
+    const served = new Set<string>();
+    for (let isDone = false; !isDone;) {
+      const addresses = this.host.destinationsOf(bytes).filter((address) => !served.has(address));
+      const results = await Promise.all(
+        addresses.map((address) => this.forwarder.forward(address, bytes)),
+      );
+      addresses.forEach((address, index) => results[index] && served.add(address));
+      isDone = !results.includes(false);
+    }
     if (this.hasEnded) return;
     delivery.accept();
     this.inFlight--;
-    this.bytesInFlight -= bytes.length;
     this.host.onDone();
     this.grant();
   }
@@ -120,19 +134,17 @@ export class Shift {
   private grant(): void {
     const inUse = creditOf(this.receiver) + this.inFlight;
     if (this.onQuiet) return inUse === 0 ? this.onQuiet() : undefined;
-    const { prefetch } = this.host;
-    if (
-      this.forwarder.stuck > 0 ||
-      this.bytesInFlight > MOST_BYTES_IN_FLIGHT ||
-      !this.connection.is_open()
-    )
-      return;
+    const affordable =
+      this.largest === 0 ? FIRST_CREDIT : Math.ceil(MOST_BYTES_IN_FLIGHT / this.largest);
+    const prefetch = Math.min(this.host.prefetch, affordable);
+    if (this.forwarder.stuck > 0 || !this.connection.is_open()) return;
     if (inUse <= prefetch * 0.75) this.receiver.add_credit(prefetch - inUse);
   }
 
   private end(reason: string): void {
     if (this.hasEnded) return;
     this.hasEnded = true;
+    clearInterval(this.watchdog);
     this.forwarder.abandon();
     destroySocket(this.connection);
     this.onQuiet?.();

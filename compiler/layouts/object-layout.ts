@@ -20,11 +20,11 @@ export function objectLayout(name: string, shape: ObjectShape): Layout {
     },
     emitter: () => ({ fieldsFor: (writer) => new ObjectEmitter(shape, writer) }),
     messageType: (properties, isOptional) =>
-      (shape.propertiesPath ?? []).reduceRight(
+      shape.propertiesPath?.reduceRight(
         (inner, key) =>
           js`{ ${key}${isOptional ? js`?` : js``}: ${inner}; [field: string]: unknown }`,
         properties,
-      ),
+      ) ?? js`object`,
   };
 }
 

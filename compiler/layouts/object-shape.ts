@@ -81,8 +81,13 @@ export class ObjectShape {
     }
   }
 
+  /** Undefined unless the message holds all its properties in one object, with the types that filters see. */
   get propertiesPath(): readonly string[] | undefined {
-    return this.sections.get('application_properties')?.path;
+    const spot = this.sections.get('application_properties');
+    const hasOthers =
+      this.coercions.size > 0 ||
+      [...this.fields.keys()].some((key) => key.startsWith('application_properties'));
+    return !hasOthers && READERS[spot?.as ?? 'plain'][1] ? spot?.path : undefined;
   }
 
   routeTo(place: Place): Route | undefined {

@@ -50,11 +50,13 @@ const QUOTING_HINT =
 export class ConfigFile {
   readonly text: string;
   readonly findings: Finding[] = [];
-  private showable: string | undefined;
   private readonly lines = new LineCounter();
   private readonly document: Document;
 
-  constructor(readonly path: string) {
+  constructor(
+    readonly path: string,
+    private readonly holdsSecrets = false,
+  ) {
     const bytes = readFileSync(path);
     const encoding = encodingOf(bytes);
     this.text = new TextDecoder(encoding).decode(bytes);
@@ -72,11 +74,7 @@ export class ConfigFile {
     for (const { pos, message, code } of [...this.document.errors, ...this.document.warnings]) {
       const { line } = this.lines.linePos(pos[0]);
       if (!seen.has(line))
-        this.errorAt(
-          pos[0],
-          `${printable(withoutPasswords(message))}.`,
-          this.hintFor(code, pos[0]),
-        );
+        this.errorAt(pos[0], `${printable(message)}.`, this.hintFor(code, pos[0]));
       seen.add(line);
     }
     this.checkNodes();
@@ -202,7 +200,10 @@ export class ConfigFile {
 
   add(diagnostic: Diagnostic, offset: number): void {
     const { line, col } = this.lines.linePos(offset);
-    this.findings.push({ ...diagnostic, file: this.path, line, column: col });
+    const { lineStarts } = this.lines;
+    const text = this.text.slice(lineStarts[Math.max(0, line - 1)], lineStarts[line]);
+    const shown = this.holdsSecrets && SECRET.test(text) ? discreet(diagnostic) : diagnostic;
+    this.findings.push({ ...shown, file: this.path, line, column: col });
   }
 
   throwErrors(): void {
@@ -213,7 +214,7 @@ export class ConfigFile {
 
   private errorAt(start: number, message: string, hint: string, end = start + 1): void {
     const span = { start, end };
-    const drawing = draw((this.showable ??= withoutPasswords(this.text)), span);
+    const drawing = draw(this.text, span);
     this.add({ severity: 'error', code: 'bad-setting', message, hint, span, drawing }, start);
   }
 
@@ -231,10 +232,15 @@ export class ConfigFile {
   }
 }
 
-/** Masks what stands before the host in a URL, and keeps the length. */
-function withoutPasswords(text: string): string {
-  return text.replace(
-    /(?<=amqps?:\/\/)[^\n]{1,1000}(?=@)|(?<=\burl"?: *"?(?!amqps?:))[^\n]{1,1000}(?=@)/gi,
-    (secret) => '*'.repeat(secret.length),
-  );
+const SECRET = /amqps?:\/\/|\burl\b|password/i;
+
+/** For a place near a URL or password: shows neither the line, nor any quotation that could be a part of one. */
+function discreet(diagnostic: Diagnostic): Diagnostic {
+  const masked = (text: string): string => text.replace(/`[^`]*[:@][^`]*`|\S+@\S*/g, '(hidden)');
+  return {
+    ...diagnostic,
+    drawing: '',
+    message: masked(diagnostic.message),
+    hint: masked(diagnostic.hint),
+  };
 }

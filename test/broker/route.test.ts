@@ -162,3 +162,27 @@ test('bad routes are reported before it connects, and the routes of the manual a
     stderr: expect.stringMatching(/`unmatched` is missing[^]*round for ever/),
   });
 });
+
+test.each([
+  'routes:\n  url: amqp://u:s3cret@127.0.0.1:1',
+  'password: s3cret',
+  '{ from: a, url:amqp://u:s3cret@127.0.0.1:1 }',
+])('a misplaced password is not shown: %#', (content) => {
+  const { status, stderr } = filtc(['route', 'r.yaml'], { cwd: scratch({ 'r.yaml': content }) });
+  expect([status, stderr.includes('r.yaml:'), stderr.includes('s3cret')]).toEqual([2, true, false]);
+});
+
+test('a reload that mends a route frees the message that was stuck on it', async () => {
+  const { url, client } = await startBroker();
+  const router = startRouter(url, {
+    routes: { [REFUSING]: 'TRUE', other: 'TRUE' },
+    unmatched: 'drop',
+    attempts: 1,
+  });
+  const [good, other] = [await client.receive('good'), await client.receive('other')];
+  await client.send('in', [order('m', {})]);
+  await until(() => router.log.some((line) => line.startsWith('intake is stopped')));
+  router.reload({ routes: { good: 'TRUE', other: 'TRUE' }, unmatched: 'drop' });
+  await until(() => router.stats().done === 1 && good.messages.length === 1);
+  expect(other.bodies()).toEqual(['m']);
+});

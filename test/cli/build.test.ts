@@ -214,3 +214,12 @@ test('a manifest reads the tags of canonical text', () => {
     'layout: flat\nfilters: { a: { applicationProperties: { b: { $binary: cafe } } } }';
   expect(build({ 'filters.yaml': manifest }, 'out.ts').read()).toContain('[202, 254]');
 });
+
+test('the message type admits headers that are text', () => {
+  const manifest =
+    'layout: kafka\ncoerce: { qty: number }\nschema: { qty: number }\nfilters: { many: qty > 1 }';
+  const user = `import type { Message } from './out.js'; export const m: Message = { headers: { qty: '25' } };`;
+  expect(
+    typeErrors(build({ 'filters.yaml': manifest, 'user.ts': user }, 'out.ts').cwd, ['user.ts']),
+  ).toBe('');
+});
