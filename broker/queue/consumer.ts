@@ -37,7 +37,9 @@ export interface ConsumerHost {
 export class Consumer implements Subscription {
   #credit = 0;
   private isOpen = true;
-  private readonly unsettled = new Set<Lease>();
+  /** In no order. A Set would be rebuilt each time that it empties, in each of a thousand consumers. */
+  private readonly unsettled: (Lease | undefined)[] = [];
+  private unsettledCount = 0;
   private readonly idleCallbacks: (() => void)[] = [];
 
   constructor(
@@ -57,8 +59,8 @@ export class Consumer implements Subscription {
   }
 
   deliver(message: StoredMessage): void {
-    const lease = new Lease(this, message);
-    this.unsettled.add(lease);
+    const lease = new Lease(this, message, this.unsettledCount++);
+    this.unsettled[lease.place] = lease;
     this.credit--;
     this.onDelivery(lease);
     if (this.#credit === 0) this.noteIdle();
@@ -66,7 +68,12 @@ export class Consumer implements Subscription {
 
   /** False if it was settled already. */
   settle(lease: Lease): boolean {
-    return this.unsettled.delete(lease);
+    const { unsettled } = this;
+    if (unsettled[lease.place] !== lease) return false;
+    const last = unsettled[--this.unsettledCount] as Lease;
+    unsettled[(last.place = lease.place)] = last;
+    unsettled[this.unsettledCount] = undefined;
+    return true;
   }
 
   whenIdle(callback: () => void): void {
@@ -84,14 +91,18 @@ export class Consumer implements Subscription {
     this.credit = 0;
     this.isOpen = false;
     this.host.leave(this);
-    for (const lease of this.unsettled) lease.modify({ failed: true });
+    const leases = this.unsettled.filter((lease) => lease !== undefined);
+    leases.sort((a, b) => a.message.sequence - b.message.sequence);
+    for (const lease of leases) lease.modify({ failed: true });
   }
 }
 
 class Lease implements Delivery {
   constructor(
     private readonly consumer: Consumer,
-    private readonly message: StoredMessage,
+    readonly message: StoredMessage,
+    /** Among its consumer's unsettled ones. */
+    public place: number,
   ) {}
 
   get bytes(): Uint8Array {
