@@ -98,31 +98,17 @@ export class SyntaxBuilder {
   }
 
   private sum(rule: SumContext): Syntax {
-    let left = this.product(rule._operands[0] as ProductContext);
-    for (let index = 0; index < rule._operators.length; index++) {
-      const next = rule._operands[index + 1] as ProductContext;
-      left = arithmetic(
-        rule._operators[index] as Token,
-        left,
-        this.product(next),
-        spanOf(rule.start, next.stop),
-      );
-    }
-    return left;
+    return arithmeticChain(
+      rule,
+      rule._operands.map((operand) => this.product(operand)),
+    );
   }
 
   private product(rule: ProductContext): Syntax {
-    let left = this.signed(rule._operands[0] as SignedContext);
-    for (let index = 0; index < rule._operators.length; index++) {
-      const next = rule._operands[index + 1] as SignedContext;
-      left = arithmetic(
-        rule._operators[index] as Token,
-        left,
-        this.signed(next),
-        spanOf(rule.start, next.stop),
-      );
-    }
-    return left;
+    return arithmeticChain(
+      rule,
+      rule._operands.map((operand) => this.signed(operand)),
+    );
   }
 
   private signed(rule: SignedContext): Syntax {
@@ -228,14 +214,15 @@ function junction(kind: 'and' | 'or', operands: Syntax[], rule: ParserRuleContex
     : { kind, operands, span: spanOfRule(rule) };
 }
 
-function arithmetic(operator: Token, left: Syntax, right: Syntax, span: Span): Syntax {
-  return {
+/** The operands, joined from the left by the rule's operators. */
+function arithmeticChain(rule: SumContext | ProductContext, operands: readonly Syntax[]): Syntax {
+  return operands.reduce((left, right, index) => ({
     kind: 'arithmetic',
-    operator: textOf(operator) as ArithmeticOperator,
+    operator: textOf(rule._operators[index - 1] as Token) as ArithmeticOperator,
     left,
     right,
-    span,
-  };
+    span: spanOf(rule.start, rule._operands[index]?.stop),
+  }));
 }
 
 function unquote(quoted: string): string {

@@ -40,7 +40,5 @@ export const PROPERTY_FILTER_SECTIONS = {
   footer: 'footer',
 } as const;
 
-export type PropertyFilterKind = keyof typeof PROPERTY_FILTER_SECTIONS;
-
 /** A reference that is an AMQP array, which a message's items must equal in number. */
 export class ArrayReference<Item = unknown> extends Array<Item> {}
