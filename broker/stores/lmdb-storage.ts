@@ -64,6 +64,9 @@ export async function openStorage(
       }
       return store;
     },
+    forget(name) {
+      if (stores.delete(name)) numbers.remove(Buffer.from(name)).catch(onError);
+    },
     close,
   };
 }

@@ -1,5 +1,5 @@
 import type { Database } from 'lmdb';
-import { type MessageStore, sizeOf, type StoredMessage } from './store.js';
+import { type SizedStore, sizeOf, type StoredMessage } from './store.js';
 
 // Format 1. A key is the queue's number (4 bytes) and the sequence (6), big-endian. A value is the
 // expiry and the origin (a little-endian double each), a byte of flags, and the message.
@@ -15,9 +15,10 @@ export interface Shared {
 }
 
 /** One queue's part of a database. LMDB writes in the background, so reads look at what is under way first. */
-export class LmdbStore implements MessageStore {
+export class LmdbStore implements SizedStore {
   firstFreeSequence = 0;
   count = 0;
+  bytes = 0;
   /** Changes that are not committed yet. Undefined is a removal. */
   private readonly changes = new Map<number, StoredMessage | undefined>();
 
@@ -27,7 +28,7 @@ export class LmdbStore implements MessageStore {
   ) {
     this.scan(0, (message) => {
       this.count++;
-      shared.bytes += sizeOf(message);
+      this.grow(sizeOf(message));
       this.firstFreeSequence = message.sequence + 1;
       return true;
     });
@@ -35,18 +36,18 @@ export class LmdbStore implements MessageStore {
 
   async append(message: StoredMessage): Promise<void> {
     this.count++;
-    this.shared.bytes += sizeOf(message);
+    this.grow(sizeOf(message));
     try {
       await this.shared.messages.put(this.keyOf(message.sequence), encode(message));
     } catch (error) {
       this.count--;
-      this.shared.bytes -= sizeOf(message);
+      this.grow(-sizeOf(message));
       throw error;
     }
   }
 
   replace(before: StoredMessage, after: StoredMessage): void {
-    this.shared.bytes += sizeOf(after) - sizeOf(before);
+    this.grow(sizeOf(after) - sizeOf(before));
     this.track(
       after.sequence,
       after,
@@ -56,7 +57,7 @@ export class LmdbStore implements MessageStore {
 
   remove(message: StoredMessage): void {
     this.count--;
-    this.shared.bytes -= sizeOf(message);
+    this.grow(-sizeOf(message));
     this.track(
       message.sequence,
       undefined,
@@ -81,6 +82,11 @@ export class LmdbStore implements MessageStore {
         changes.size > 0 && changes.has(sequence) ? changes.get(sequence) : decode(sequence, value);
       if (message !== undefined && !visit(message)) return;
     }
+  }
+
+  private grow(bytes: number): void {
+    this.bytes += bytes;
+    this.shared.bytes += bytes;
   }
 
   private track(

@@ -1,4 +1,4 @@
-import { type MessageStore, sizeOf, type Storage, type StoredMessage } from './store.js';
+import { type SizedStore, sizeOf, type Storage, type StoredMessage } from './store.js';
 
 const PAGE_LENGTH = 256;
 
@@ -9,9 +9,10 @@ interface Page {
 }
 
 /** Pages of consecutive sequences. An empty page goes, so a scan is quick over what has been consumed. */
-export class MemoryStore implements MessageStore {
+export class MemoryStore implements SizedStore {
   readonly firstFreeSequence = 0;
   count = 0;
+  bytes = 0;
   private readonly pages: Page[] = [];
 
   /** `usage` counts the bytes, and may be shared. */
@@ -26,13 +27,13 @@ export class MemoryStore implements MessageStore {
     page.messages[message.sequence - page.first] = message;
     page.count++;
     this.count++;
-    this.usage.bytes += sizeOf(message);
+    this.grow(sizeOf(message));
   }
 
   replace(before: StoredMessage, after: StoredMessage): void {
     const page = this.pages[this.pageOf(after.sequence)] as Page;
     page.messages[after.sequence - page.first] = after;
-    this.usage.bytes += sizeOf(after) - sizeOf(before);
+    this.grow(sizeOf(after) - sizeOf(before));
   }
 
   remove(message: StoredMessage): void {
@@ -42,7 +43,7 @@ export class MemoryStore implements MessageStore {
     // The last page stays for the next message.
     if (--page.count === 0 && index < this.pages.length - 1) this.pages.splice(index, 1);
     this.count--;
-    this.usage.bytes -= sizeOf(message);
+    this.grow(-sizeOf(message));
   }
 
   get(sequence: number): StoredMessage | undefined {
@@ -58,6 +59,11 @@ export class MemoryStore implements MessageStore {
         if (message !== undefined && !visit(message)) return;
       }
     }
+  }
+
+  private grow(bytes: number): void {
+    this.bytes += bytes;
+    this.usage.bytes += bytes;
   }
 
   /** The index of the first page that reaches the sequence, or lies after it. */
@@ -82,6 +88,7 @@ export function memoryStorage(): Storage {
     names: () => [...stores.keys()],
     store: (name) =>
       stores.get(name) ?? (stores.set(name, new MemoryStore(usage)).get(name) as MemoryStore),
+    forget: (name) => void stores.delete(name),
     close: () => Promise.resolve(),
   };
 }

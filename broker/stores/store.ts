@@ -25,6 +25,17 @@ export interface MessageStore {
   scan(from: number, visit: (message: StoredMessage) => boolean): void;
 }
 
+/** A store that is part of a Storage. */
+export interface SizedStore extends MessageStore {
+  /** The size of its messages. Like `count`, it includes those that are still being appended. */
+  readonly bytes: number;
+}
+
+/** Why an append is rejected when the disk has no room. A later one may succeed. */
+export class StoreFullError extends Error {
+  override readonly name = 'StoreFullError';
+}
+
 /** The stores of many queues. */
 export interface Storage {
   /** The size of all their messages. */
@@ -32,7 +43,9 @@ export interface Storage {
   /** The queues that it holds. */
   names(): string[];
   /** Gives the same store for the same name. */
-  store(name: string): MessageStore;
+  store(name: string): SizedStore;
+  /** Frees all that belongs to a name. Its store must be empty, and is not to be used again. */
+  forget(name: string): void;
   close(): Promise<void>;
 }
 
