@@ -1,32 +1,81 @@
-/** Changes one section of an encoded message, and leaves every other byte as it is. */
+/** Changes the sections around the bare message, and leaves every other byte as it is. */
 import rhea from 'rhea';
 import { SECTION_CODES } from '../compiler/tree/sections.js';
-import { sectionCode, sizeAt, sizeWidth, skipValue, valueAt } from '../runtime/index.js';
+import { valueAt } from '../runtime/index.js';
 import { encodeValue } from './links/amqp-values.js';
+import { encodeSection, locate, replaced } from './sections.js';
 
 const NULL = Uint8Array.of(0x40);
-const DELIVERY_COUNT = 4;
+const FALSE = Uint8Array.of(0x42);
+const [TTL, FIRST_ACQUIRER, DELIVERY_COUNT] = [2, 3, 4];
+const USER_ID = 1;
+const MOST_UINT = 0xffffffff;
 
-/** Where a section lies, or would lie, and the encoded items of its list or map. */
-interface Located {
-  readonly start: number;
-  readonly end: number;
-  readonly items: Uint8Array[];
+const { header, delivery_annotations, message_annotations, properties } = SECTION_CODES;
+
+const valueOf = (item: Uint8Array | undefined): unknown => item && valueAt(item, 0);
+
+export function encodeUint(value: number): Uint8Array {
+  return encodeValue(rhea.types.wrap_uint(Math.min(Math.floor(value), MOST_UINT)));
 }
 
-/** A message that is malformed there stays as it is. */
-export function withRedelivery(bytes: Uint8Array): Uint8Array {
-  const header = locate(bytes, SECTION_CODES.header);
-  if (header === undefined) return bytes;
-  const { items } = header;
-  while (items.length <= DELIVERY_COUNT) items.push(NULL);
-  const count = valueAt(items[DELIVERY_COUNT] as Uint8Array, 0);
-  items[DELIVERY_COUNT] = encodeValue(
-    rhea.types.wrap_uint(
-      Math.min((typeof count === 'number' && count > 0 ? Math.floor(count) : 0) + 1, 0xffffffff),
-    ),
-  );
-  return replaced(bytes, header, SECTION_CODES.header, 0xd0, items);
+/** For a message that a consumer has had. One that needs no change, or is malformed there, stays as it is. */
+export function withRedelivery(bytes: Uint8Array, hasFailed: boolean): Uint8Array {
+  const section = locate(bytes, header);
+  if (section === undefined) return bytes;
+  const { items } = section;
+  if (valueOf(items[FIRST_ACQUIRER]) === true) items[FIRST_ACQUIRER] = FALSE;
+  else if (!hasFailed) return bytes;
+  if (hasFailed) {
+    while (items.length <= DELIVERY_COUNT) items.push(NULL);
+    const count = valueOf(items[DELIVERY_COUNT]);
+    items[DELIVERY_COUNT] = encodeUint((typeof count === 'number' && count > 0 ? count : 0) + 1);
+  }
+  return replaced(bytes, section, items);
+}
+
+/**
+ * The message for its next hop, in parts so that the body is not copied. Its ttl is what is left until
+ * `expiresAt`, and its delivery annotations, which were for us, are gone.
+ */
+export function forNextHop(bytes: Uint8Array, expiresAt = Infinity): Uint8Array[] {
+  const timed = expiresAt === Infinity ? undefined : locate(bytes, header);
+  const ttl = valueOf(timed?.items[TTL]);
+  const parts: Uint8Array[] = [];
+  let from = 0;
+  if (timed !== undefined && typeof ttl === 'number' && ttl > 0) {
+    // A ttl of 0 would mean never.
+    const left = Math.max(1, Math.min(ttl, expiresAt - Date.now()));
+    parts.push(encodeSection(header, timed.items.with(TTL, encodeUint(left))));
+    from = timed.end;
+  }
+  const annotations = locate(bytes, delivery_annotations);
+  if (annotations !== undefined && annotations.end > annotations.start) {
+    parts.push(bytes.subarray(from, annotations.start));
+    from = annotations.end;
+  }
+  parts.push(from === 0 ? bytes : bytes.subarray(from));
+  return parts;
+}
+
+/**
+ * Sets annotations, given as encoded keys and values in turn, and drops those whose key is unwanted.
+ * Undefined if the message is malformed there.
+ */
+export function withEntries(
+  bytes: Uint8Array,
+  entries: readonly Uint8Array[],
+  isUnwanted: (key: unknown) => boolean = () => false,
+): Buffer | undefined {
+  const section = locate(bytes, message_annotations);
+  if (section === undefined || section.items.length % 2 !== 0) return undefined;
+  const keys = new Set(entries.filter((_, index) => index % 2 === 0).map(valueOf));
+  const items: Uint8Array[] = [];
+  for (let index = 0; index < section.items.length; index += 2) {
+    const key = valueOf(section.items[index]);
+    if (!keys.has(key) && !isUnwanted(key)) items.push(...section.items.slice(index, index + 2));
+  }
+  return replaced(bytes, section, items.concat(entries));
 }
 
 /** A message that is malformed there becomes the body of a new one. */
@@ -34,67 +83,22 @@ export function withAnnotations(
   bytes: Uint8Array,
   annotations: Readonly<Record<string, string>>,
 ): Uint8Array {
-  const section = locate(bytes, SECTION_CODES.message_annotations);
-  if (section === undefined || section.items.length % 2 !== 0) {
-    const body: unknown = rhea.message.data_section(Buffer.from(bytes));
-    return rhea.message.encode({ message_annotations: annotations, body });
-  }
-  const kept = section.items.filter((_, index, items) => {
-    const key = valueAt(items[index - (index % 2)] as Uint8Array, 0);
-    return typeof key !== 'string' || !Object.hasOwn(annotations, key);
-  });
-  const added = Object.entries(annotations).flatMap(([key, text]) => [
-    rhea.types.wrap_symbol(key),
-    rhea.types.wrap_string(text),
+  const entries = Object.entries(annotations).flatMap(([key, text]) => [
+    encodeValue(rhea.types.wrap_symbol(key)),
+    encodeValue(rhea.types.wrap_string(text)),
   ]);
-  return replaced(bytes, section, SECTION_CODES.message_annotations, 0xd1, [
-    ...kept,
-    ...added.map(encodeValue),
-  ]);
-}
-
-function locate(bytes: Uint8Array, wanted: number): Located | undefined {
-  let start = 0;
-  while (start < bytes.length) {
-    const value = bytes[start] === 0 ? skipValue(bytes, start + 1, bytes.length) : -1;
-    const code = value < 0 ? -1 : sectionCode(bytes, start + 1);
-    if (code > wanted) break;
-    const end = code < 0 ? -1 : skipValue(bytes, value, bytes.length);
-    if (end < 0) return undefined;
-    if (code === wanted) {
-      const items = itemsOf(bytes, value, end);
-      return items && { start, end, items };
-    }
-    start = end;
-  }
-  return { start, end: start, items: [] };
-}
-
-function itemsOf(bytes: Uint8Array, value: number, end: number): Uint8Array[] | undefined {
-  const code = bytes[value] as number;
-  if (code === 0x40 || code === 0x45) return [];
-  if ((code & 0xee) !== 0xc0) return undefined;
-  const items: Uint8Array[] = [];
-  for (let at = value + 1 + 2 * sizeWidth(code); at < end;) {
-    const next = skipValue(bytes, at, end);
-    if (next < 0) return undefined;
-    items.push(bytes.subarray(at, (at = next)));
-  }
-  return items.length === sizeAt(bytes, value + 1 + sizeWidth(code), code) ? items : undefined;
-}
-
-function replaced(
-  bytes: Uint8Array,
-  { start, end }: Located,
-  section: number,
-  code: number,
-  items: readonly Uint8Array[],
-): Buffer {
-  const head = Buffer.from([0x00, 0x53, section, code, 0, 0, 0, 0, 0, 0, 0, 0]);
-  head.writeUInt32BE(
-    items.reduce((size, item) => size + item.length, 4),
-    4,
+  return (
+    withEntries(bytes, entries) ??
+    rhea.message.encode({
+      message_annotations: annotations,
+      body: rhea.message.data_section(Buffer.from(bytes)) as unknown,
+    })
   );
-  head.writeUInt32BE(items.length, 8);
-  return Buffer.concat([bytes.subarray(0, start), head, ...items, bytes.subarray(end)]);
+}
+
+/** The one change to a bare message, for a copy that a broker would otherwise refuse. */
+export function withoutUserId(bytes: Uint8Array): Uint8Array {
+  const section = locate(bytes, properties);
+  if (section?.items[USER_ID] === undefined) return bytes;
+  return replaced(bytes, section, section.items.with(USER_ID, NULL));
 }

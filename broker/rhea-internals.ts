@@ -1,248 +1,213 @@
 /**
- * All that reaches into rhea's insides. Each change is made to one connection or link, never to a
- * prototype, so other users of rhea in the process see nothing of it.
+ * All that reaches into rhea's insides. Each change is made to one connection, never to a prototype, so
+ * other users of rhea in the process see nothing of it.
  */
 import type { Socket } from 'node:net';
-import type { Connection, Delivery, Receiver, Sender, Session } from 'rhea';
-import { isWrapper } from '../runtime/index.js';
+import type { Connection, Delivery, Receiver, Sender } from 'rhea';
+import RheaConnection from 'rhea/lib/connection.js';
+import rheaFrames from 'rhea/lib/frames.js';
+import RheaSession from 'rhea/lib/session.js';
+import rheaTerminus from 'rhea/lib/terminus.js';
+import { messageTooLarge } from './amqp-error.js';
 
-interface Frame {
+const RHEA_VERSION = '3.0.5';
+
+/** The frames that belong to a session, and not to the connection as a whole. */
+export const SESSION_FRAMES = [
+  'begin',
+  'attach',
+  'flow',
+  'transfer',
+  'disposition',
+  'detach',
+  'end',
+] as const;
+
+export type FrameName = (typeof SESSION_FRAMES)[number];
+
+export interface Frame<Performative = unknown> {
   readonly channel: number;
+  readonly performative: Performative;
   payload?: Buffer;
-  readonly performative: {
-    handle: number;
-    message_format?: number;
-    more?: boolean;
-    aborted?: boolean;
-    first: number;
-    last?: number;
-  };
 }
 
-interface InnerSession {
-  readonly remote: { readonly handles: Record<number, Receiver | undefined> };
-  readonly incoming: { process(session: InnerSession): void };
-  readonly outgoing: {
-    deliveries: unknown;
-    readonly next_delivery_id: number;
-    readonly next_pending_delivery: number;
-    transfer_window(): number;
-  };
-  links: Record<string, { name: string } | undefined>;
-  on_attach(frame: { performative: { name: string } }): void;
+/** A list with named fields, which rhea can encode. */
+export interface Composite {
+  described(): unknown;
 }
 
-interface InnerConnection {
+type Make = (fields: object) => Composite;
+
+export const performatives = rheaFrames as Record<FrameName, Make>;
+export const termini = rheaTerminus as Record<'source' | 'target', Make> & {
+  unwrap(described: unknown): unknown;
+};
+
+type InnerConnection = Record<`on_${FrameName}`, (frame: Frame) => void> & {
+  readonly socket: Socket;
   readonly remote_channel_map: Record<number, InnerSession | undefined>;
-  readonly socket: { cork(): void; uncork(): void; destroy(error: unknown): void };
   readonly heartbeat_in?: NodeJS.Timeout;
   readonly heartbeat_out?: NodeJS.Timeout;
   input(bytes: Buffer): void;
-  on_transfer(frame: Frame): void;
-  on_disposition(frame: Frame): void;
-  on_flow(frame: Frame): void;
+  idle(): void;
   accept(socket: Socket): void;
-  create_session(size?: number): InnerSession;
+  connect(): void;
   _process(): void;
-  _register(): void;
+};
+
+interface InnerSession {
+  readonly remote: { readonly handles: Record<number, InnerReceiver | undefined> };
+  readonly links: Record<string, InnerLink | undefined>;
 }
 
 interface InnerLink {
+  name: string;
   readonly local: { readonly attach: Record<string, unknown> };
-  readonly credit: number;
-  readonly delivery_count: number;
+  readonly remote: { readonly attach?: unknown };
+  is_sender(): boolean;
 }
 
-/** Formats under which rhea hands over bytes instead of decoding them, and that say what they are. */
-export const [RAW, OVERSIZED, ABORTED] = [0xffffff01, 0xffffff02, 0xffffff03];
+interface InnerReceiver extends Pick<Receiver, 'close' | 'add_credit'> {
+  dispatch(event: string, context: { delivery: Delivery; format?: number }): boolean;
+}
 
-const inner = (connection: Connection): InnerConnection => connection as unknown as InnerConnection;
-const innerLink = (link: Sender | Receiver): InnerLink => link as unknown as InnerLink;
+const prototypeOf = (constructor: unknown): unknown =>
+  (constructor as { prototype?: unknown }).prototype;
 
-/** From now on, `message` events carry bytes, and their `format` is one of the three above or foreign. */
-export function receiveRaw(connection: Connection, maxMessageBytes: number): void {
-  const target = inner(connection);
-  const onTransfer = target.on_transfer.bind(target);
-  const sizes = new WeakMap<Receiver, number>();
-  target.on_transfer = (frame) => {
-    const { performative } = frame;
-    const link = target.remote_channel_map[frame.channel]?.remote.handles[performative.handle];
-    if (link !== undefined) {
-      const size = (sizes.get(link) ?? 0) + (frame.payload?.length ?? 0);
-      const verdict = performative.aborted
-        ? ABORTED
-        : size > maxMessageBytes
-          ? OVERSIZED
-          : undefined;
-      const unfinished = (link as unknown as { _incomplete?: { format: number } })._incomplete;
-      if (unfinished) unfinished.format = verdict ?? unfinished.format;
-      else performative.message_format = verdict ?? (performative.message_format || RAW);
-      if (verdict !== undefined || frame.payload === undefined) frame.payload = Buffer.alloc(0);
-      if (performative.aborted) performative.more = false;
-      sizes.set(link, performative.more ? size : 0);
+/** Throws unless rhea has everything that this file uses. */
+export function checkRhea(): void {
+  const handlers = SESSION_FRAMES.map((name) => `on_${name}`);
+  const wanted: [owner: string, holder: unknown, names: readonly string[]][] = [
+    [
+      'Connection',
+      prototypeOf(RheaConnection),
+      [...handlers, 'input', 'idle', 'accept', 'connect', '_process'],
+    ],
+    ['Session', prototypeOf(RheaSession), ['on_attach', 'on_transfer', 'dispatch']],
+    ['frames', performatives, SESSION_FRAMES],
+    ['terminus', termini, ['source', 'target', 'unwrap']],
+  ];
+  for (const [owner, holder, names] of wanted) {
+    const missing = names.find(
+      (name) => typeof (holder as Record<string, unknown> | undefined)?.[name] !== 'function',
+    );
+    if (missing !== undefined)
+      throw new Error(
+        `filtc needs rhea ${RHEA_VERSION}, and the installed rhea has no ${owner}.${missing}. Install rhea@${RHEA_VERSION}, and remove any override of it.`,
+      );
+  }
+}
+
+export interface Takeover {
+  /** Gets the socket's bytes, and gives them to `decode`. */
+  onInput(bytes: Buffer, decode: (bytes: Buffer) => void): void;
+  onFrame(name: FrameName, frame: Frame): void;
+  /** The peer has been silent for twice the connection's `idle_time_out`. */
+  onSilence(): void;
+}
+
+export interface Carrier {
+  /** Serves the socket, or without one connects. */
+  start(socket?: Socket): Socket;
+  /** Writes the open or the close now, not in the next tick. */
+  flush(): void;
+  /** Their timers would keep the process alive. */
+  stopHeartbeats(): void;
+}
+
+/** Leaves rhea with SASL, open, close, heartbeats and decoding. It never sees a session. */
+export function takeOver(connection: Connection, takeover: Takeover): Carrier {
+  const target = connection as unknown as InnerConnection;
+  const decode = target.input.bind(target);
+  target.input = (bytes) => takeover.onInput(bytes, decode);
+  target.idle = () => takeover.onSilence();
+  for (const name of SESSION_FRAMES)
+    target[`on_${name}`] = (frame) => takeover.onFrame(name, frame);
+  return {
+    start(socket) {
+      if (socket) target.accept(socket);
+      else target.connect();
+      return target.socket;
+    },
+    flush() {
+      target._process();
+      // Writing starts this timer, and the input that is being read would start another beside it.
+      clearTimeout(target.heartbeat_in);
+    },
+    stopHeartbeats: () => [target.heartbeat_in, target.heartbeat_out].forEach(clearTimeout),
+  };
+}
+
+export function setOnAttach(link: Sender | Receiver, field: string, value: unknown): void {
+  (link as unknown as InnerLink).local.attach[field] = value;
+}
+
+/** Lets a peer give a sender and a receiver the same name, as Proton does. rhea would throw. */
+export function allowEqualLinkNames(connection: Connection): void {
+  checkRhea();
+  const target = connection as unknown as InnerConnection;
+  const onAttach = target.on_attach.bind(target);
+  let renamed = 0;
+  target.on_attach = (frame) => {
+    const { name, role } = frame.performative as { name: string; role: boolean };
+    const links = target.remote_channel_map[frame.channel]?.links ?? {};
+    // rhea files links in a plain object, where `constructor` is always taken.
+    Object.setPrototypeOf(links, null);
+    const earlier = links[name];
+    const isAnswer = earlier?.is_sender() === role && earlier.remote.attach === undefined;
+    if (earlier !== undefined && !isAnswer) {
+      links[(earlier.name = `\0${renamed++}`)] = earlier;
+      delete links[name];
     }
-    onTransfer(frame);
-  };
-}
-
-export interface Hooks {
-  /** Gives the part of the input that rhea may see. */
-  readonly admit: (bytes: Buffer) => Buffer;
-  /** A session's window may have opened. */
-  readonly onFlow: () => void;
-}
-
-/** Serves a socket, and keeps the peer's faults to its own connection. */
-export function acceptHardened(
-  connection: Connection,
-  socket: Socket,
-  { admit, onFlow }: Hooks,
-): void {
-  const target = inner(connection);
-  const input = target.input.bind(target);
-  const onDisposition = target.on_disposition.bind(target);
-  const createSession = target.create_session.bind(target);
-  corkWrites(connection);
-  afterFlow(connection, onFlow);
-  target.input = guarded(target, (bytes: Buffer) => input(admit(bytes)));
-  target.on_disposition = (frame) => {
-    // rhea would count through a range of four billion.
-    if ((frame.performative.last ?? 0) - frame.performative.first > 2 ** 22)
-      throw new RangeError('A disposition is too wide.');
-    onDisposition(frame);
-  };
-  target.create_session = (size) => {
-    const session = createSession(size);
-    unblockRing(session as unknown as Session);
-    allowEqualNames(session);
-    return session;
-  };
-  target.accept(socket);
-}
-
-/** rhea writes each frame by itself. This makes one system call of a turn's frames. */
-export function corkWrites(connection: Connection): void {
-  const target = inner(connection);
-  target._process = guarded(target, target._process.bind(target));
-}
-
-function guarded<Args extends unknown[]>(
-  target: InnerConnection,
-  work: (...args: Args) => void,
-): (...args: Args) => void {
-  return (...args) => {
-    target.socket.cork();
-    try {
-      work(...args);
-    } catch (error) {
-      target.socket.destroy(error);
-    } finally {
-      target.socket.uncork();
-    }
-  };
-}
-
-export function afterFlow(connection: Connection, callback: () => void): void {
-  const target = inner(connection);
-  const onFlow = target.on_flow.bind(target);
-  target.on_flow = (frame) => {
-    onFlow(frame);
-    callback();
-  };
-}
-
-/** Also stops the heartbeats, whose timers would keep the process alive. */
-export function destroySocket(connection: Connection): void {
-  const target = inner(connection);
-  target.socket.destroy(undefined);
-  // Later, as input that is being read sets them again.
-  setImmediate(() => [target.heartbeat_in, target.heartbeat_out].forEach(clearTimeout));
-}
-
-export function unblockRing(session: Session): void {
-  const target = session as unknown as InnerSession;
-  target.outgoing.deliveries = new Outstanding(target);
-}
-
-/** rhea knows a link by its name alone, but Proton gives a sender and a receiver the same one. */
-function allowEqualNames(session: InnerSession): void {
-  const onAttach = session.on_attach.bind(session);
-  let attaches = 0;
-  session.links = Object.create(null) as InnerSession['links'];
-  session.on_attach = (frame) => {
-    const { name } = frame.performative;
-    const earlier = session.links[name];
-    if (earlier !== undefined) session.links[(earlier.name = `\0${attaches++}`)] = earlier;
-    delete session.links[name];
     onAttach(frame);
   };
 }
 
-/** In place of rhea's ring of sent deliveries, in which one that stays unsettled soon blocks its session. */
-class Outstanding {
-  private readonly deliveries = new Map<number, Delivery>();
-  private sweepAt = 64;
+/** Any format but 0 makes rhea hand over the bytes instead of decoding them. */
+const UNDECODED = 0xffffff01;
 
-  constructor(private readonly session: InnerSession) {}
+interface Arrival {
+  size: number;
+  format: number;
+  isAborted: boolean;
+}
 
-  available(): number {
-    return Number.MAX_SAFE_INTEGER;
-  }
-
-  push(delivery: Delivery): void {
-    this.deliveries.set(delivery.id, delivery);
-  }
-
-  by_id(id: number): Delivery | undefined {
-    return this.deliveries.get(id);
-  }
-
-  pop_if(isDone: (delivery: Delivery) => boolean): void {
-    if (this.deliveries.size > 64 && this.deliveries.size < this.sweepAt) return;
-    for (const [id, delivery] of this.deliveries) {
-      if (id >= this.session.outgoing.next_pending_delivery) break;
-      if (isDone(delivery) || delivery.link.is_closed()) this.deliveries.delete(id);
+/**
+ * From now on, the `message` of each `message` event is a Buffer: the encoded message, as it came. A
+ * larger one than `maxMessageBytes` detaches its link, and an aborted one is dropped.
+ */
+export function receiveRaw(connection: Connection, maxMessageBytes = 2 ** 24): void {
+  checkRhea();
+  const target = connection as unknown as InnerConnection;
+  const onTransfer = target.on_transfer.bind(target);
+  const arrivals = new WeakMap<InnerReceiver, Arrival>();
+  const screen = (link: InnerReceiver): Arrival => {
+    const arrival = { size: 0, format: 0, isAborted: false };
+    const dispatch = link.dispatch.bind(link);
+    link.dispatch = (event, context) => {
+      if (event !== 'message') return dispatch(event, context);
+      const { size, format, isAborted } = arrival;
+      Object.assign(arrival, { size: 0, format: 0, isAborted: false });
+      if (!isAborted && size <= maxMessageBytes) return dispatch(event, { ...context, format });
+      context.delivery.update(true);
+      if (isAborted) link.add_credit(1);
+      else link.close(messageTooLarge(maxMessageBytes));
+      return true;
+    };
+    arrivals.set(link, arrival);
+    return arrival;
+  };
+  target.on_transfer = (frame) => {
+    const transfer = frame.performative as Record<string, number | boolean | undefined>;
+    const link = target.remote_channel_map[frame.channel]?.remote.handles[Number(transfer.handle)];
+    if (link !== undefined) {
+      const arrival = arrivals.get(link) ?? screen(link);
+      arrival.size += frame.payload?.length ?? 0;
+      arrival.format ||= Number(transfer.message_format ?? 0);
+      transfer.message_format = UNDECODED;
+      if (transfer.aborted) [arrival.isAborted, transfer.more] = [true, false];
+      if (arrival.size > maxMessageBytes || !frame.payload) frame.payload = Buffer.alloc(0);
     }
-    this.sweepAt = 2 * this.deliveries.size;
-  }
-}
-
-/** rhea would merge this outcome with that of the delivery before or after it. */
-export function rejectAlone(
-  delivery: Delivery,
-  error: { condition: string; description: string },
-): void {
-  const session = delivery.link.session as unknown as InnerSession;
-  session.incoming.process(session);
-  delivery.reject(error);
-  session.incoming.process(session);
-}
-
-export function setOnAttach(link: Sender | Receiver, field: string, value: unknown): void {
-  innerLink(link).local.attach[field] = value;
-}
-
-export function creditOf(link: Receiver): number {
-  return innerLink(link).credit;
-}
-
-/** The delivery count up to which the peer has given credit. */
-export function creditLimit(sender: Sender): number {
-  return innerLink(sender).delivery_count + innerLink(sender).credit;
-}
-
-/** Whether the peer's session would take one more transfer now. */
-export function hasWindow(sender: Sender): boolean {
-  const { outgoing } = sender.session as unknown as InnerSession;
-  return outgoing.transfer_window() > outgoing.next_delivery_id - outgoing.next_pending_delivery;
-}
-
-export function finishDrain(sender: Sender): void {
-  sender.set_drained(true);
-  inner(sender.connection)._register();
-}
-
-/** In place of a terminus that is null, or a coordinator, rhea gives a wrapped null. */
-export function isMissing(terminus: unknown): boolean {
-  return !terminus || isWrapper(terminus);
+    onTransfer(frame);
+  };
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isRoutesFile, readRoutes } from '../broker/router/routes-file.js';
 import { analyse } from '../compiler/analyse.js';
 import { compile } from '../compiler/compile.js';
 import {
@@ -42,10 +43,10 @@ export function run(subject: string, flags: Flags): number {
 }
 
 function judge(subject: string, flags: Flags): Verdict {
-  const isManifest =
-    /\.(ya?ml|json)$/i.test(subject) && (existsSync(subject) || !/\s/.test(subject));
+  const isFile = /\.(ya?ml|json)$/i.test(subject) && (existsSync(subject) || !/\s/.test(subject));
   try {
-    return isManifest ? checkManifest(subject, flags) : checkFilter(subject, flags);
+    if (!isFile) return checkFilter(subject, flags);
+    return isRoutesFile(subject) ? checkRoutes(subject, flags) : checkManifest(subject, flags);
   } catch (error) {
     if (error instanceof FilterError) return { diagnostics: error.diagnostics };
     if (error instanceof ConfigError) return { diagnostics: error.findings };
@@ -63,6 +64,19 @@ function checkFilter(text: string, flags: Flags): Verdict {
   return {
     diagnostics: [...filter.warnings, ...objections],
     summary: flags.code ? filter.code : String(filter),
+  };
+}
+
+function checkRoutes(path: string, flags: Flags): Verdict {
+  if (flags.dialect ?? flags.layout ?? flags.param ?? flags.coerce)
+    throw new Error('A routes file sets its own dialect and params.');
+  if (flags.target ?? flags.code)
+    throw new Error('--target and --code take a filter or a manifest, not a routes file.');
+  const { options, warnings } = readRoutes(path);
+  const count = Object.keys(options.routes).length;
+  return {
+    diagnostics: warnings,
+    summary: `${path}: ${count} route${count === 1 ? '' : 's'}, no errors`,
   };
 }
 

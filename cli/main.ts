@@ -52,6 +52,11 @@ function byteCount(text: string): number {
   throw new InvalidArgumentError('Give a whole number of bytes.');
 }
 
+function seconds(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a number of seconds.');
+}
+
 function positiveNumber(text: string): number {
   if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError('Give a number above 0.');
@@ -68,7 +73,7 @@ command(
 
 filterCommand(
   'check <filter>',
-  'check a filter, or a .yaml or .json manifest',
+  'check a filter, or a .yaml or .json manifest or routes file',
   () => import('./check.js'),
 )
   .option(
@@ -111,7 +116,8 @@ command('serve', 'run a single-node AMQP 1.0 broker', () => import('./serve.js')
   )
   .option('--plain-queue <queue>', 'refuse filters on this queue; repeatable', collect)
   .option('--max-message-bytes <bytes>', '16 MiB by default', byteCount)
-  .option('--max-store-bytes <bytes>', '1 GiB by default, or 16 GiB with --data', byteCount);
+  .option('--max-store-bytes <bytes>', '1 GiB by default, or 16 GiB with --data', byteCount)
+  .option('--idle-timeout <seconds>', 'drop a silent client; 60 by default, 0 for never', seconds);
 
 command(
   'route <routes>',

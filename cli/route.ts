@@ -5,7 +5,7 @@ import { describeError, EXIT } from './exit.js';
 import { credentials, stopSignal } from './process.js';
 
 const REPORT_MILLISECONDS = 10_000;
-const FIXED_SETTINGS = ['url', 'from', 'prefetch', 'maxLinks', 'attempts'] as const;
+const FIXED_SETTINGS = ['url', 'from', 'prefetch', 'maxLinks', 'attempts', 'maxPasses'] as const;
 
 export async function run(path: string): Promise<number> {
   const options = read(path);
@@ -13,11 +13,13 @@ export async function run(path: string): Promise<number> {
   const router = route({ ...options, credentials: credentials() });
   process.on('SIGHUP', () => reload(router, path, options));
   const reporting = setInterval(() => report(router), REPORT_MILLISECONDS);
-  await stopping;
+  // The router has logged why it cannot start.
+  const failing = new Promise<false>((resolve) => void router.ready.catch(() => resolve(false)));
+  const hasStarted = await Promise.race([stopping.then(() => true), failing]);
   await router.close();
   clearInterval(reporting);
-  report(router);
-  return EXIT.success;
+  if (hasStarted) report(router);
+  return hasStarted ? EXIT.success : EXIT.trouble;
 }
 
 function read(path: string): RouterOptions {

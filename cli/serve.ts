@@ -8,6 +8,7 @@ interface Flags extends Pick<
   ServeOptions,
   'host' | 'port' | 'data' | 'maxMessageBytes' | 'maxStoreBytes'
 > {
+  readonly idleTimeout?: number;
   readonly tlsCert?: string;
   readonly tlsKey?: string;
   readonly onFailure?: readonly string[];
@@ -23,6 +24,7 @@ export async function run(flags: Flags): Promise<number> {
     data,
     maxMessageBytes,
     maxStoreBytes,
+    idleTimeoutSeconds: flags.idleTimeout,
     credentials: credentials(),
     tls: tlsOf(flags),
     queues: queuesOf(flags),

@@ -48,12 +48,18 @@ export function encodeMessage(message: Readonly<Record<string, unknown>>): Buffe
 }
 
 const codecs = types as unknown as {
-  Writer: new () => { write(value: unknown): void; toBuffer(): Buffer };
+  Writer: new (start: Buffer) => {
+    skip(bytes: number): void;
+    write(value: unknown): void;
+    toBuffer(): Buffer;
+  };
   Reader: new (bytes: Buffer) => { read(): unknown };
 };
 
-export function encodeValue(value: unknown): Buffer {
-  const writer = new codecs.Writer();
+/** `margin` bytes before the value are left for the caller to fill. */
+export function encodeValue(value: unknown, margin = 0): Buffer {
+  const writer = new codecs.Writer(Buffer.allocUnsafe(96));
+  writer.skip(margin);
   writer.write(types.wrap(value));
   return writer.toBuffer();
 }

@@ -42,27 +42,33 @@ const CONDITIONS = new Map<DiagnosticCode, string>([
  */
 export function acceptFilters(sender: Sender, options: LinkOptions = {}): LinkFilter | undefined {
   setOnAttach(sender, 'offered_capabilities', FILTER_CAPABILITIES);
-  const source = sender.source as Source | null;
   try {
-    const entries = entriesOf(source?.filter);
-    const filter = compileEntries(entries, options);
-    const echo = entries.length > 0 ? Object.fromEntries(entries) : undefined;
-    // The Apache filters ask to be named on the source as well.
-    const capabilities = [
-      source?.capabilities ?? [],
-      FILTER_CAPABILITIES.filter((name) => name.startsWith('APACHE')),
-    ].flat();
-    sender.set_source({
-      address: source?.address,
-      capabilities,
-      filter: echo,
-    } as Source);
+    const { filter, echo } = negotiate(sender.source, options);
+    sender.set_source(echo as Source);
     return filter;
   } catch (error) {
     if (!(error instanceof FilterError)) throw error;
     sender.close(errorFor(error));
     return undefined;
   }
+}
+
+/** The filter that a source asks for, and the source to answer with. Throws a FilterError. */
+export function negotiate(
+  source: Source | null,
+  options: LinkOptions,
+): { filter: AcceptedFilter; echo: Partial<Source> } {
+  const entries = entriesOf(source?.filter);
+  // The Apache filters ask to be named on the source as well.
+  const capabilities = [
+    source?.capabilities ?? [],
+    FILTER_CAPABILITIES.filter((name) => name.startsWith('APACHE')),
+  ].flat();
+  const filter = entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  return {
+    filter: compileEntries(entries, options),
+    echo: { address: source?.address, capabilities, filter },
+  };
 }
 
 export function errorFor({ code, message }: FilterError): {

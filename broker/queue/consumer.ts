@@ -1,4 +1,4 @@
-import { withRedelivery } from '../edit-message.js';
+import { withEntries, withRedelivery } from '../edit-message.js';
 import type { StoredMessage } from '../stores/store.js';
 import type { Cursor } from './cursor.js';
 
@@ -97,7 +97,7 @@ export class Consumer implements Subscription {
   }
 }
 
-class Lease implements Delivery {
+export class Lease implements Delivery {
   constructor(
     private readonly consumer: Consumer,
     readonly message: StoredMessage,
@@ -107,6 +107,15 @@ class Lease implements Delivery {
 
   get bytes(): Uint8Array {
     return this.message.bytes;
+  }
+
+  get expiresAt(): number {
+    return this.message.expiresAt;
+  }
+
+  /** Returns a message that the consumer never saw. */
+  putBack(): void {
+    if (this.consumer.settle(this)) this.consumer.host.takeBack(this.message, this.message.bytes);
   }
 
   accept(): void {
@@ -121,10 +130,16 @@ class Lease implements Delivery {
     this.modify({});
   }
 
-  modify({ failed, undeliverableHere }: Parameters<Delivery['modify']>[0]): void {
+  /** `annotations` are encoded keys and values in turn. */
+  modify(
+    { failed = false, undeliverableHere }: Parameters<Delivery['modify']>[0],
+    annotations: readonly Uint8Array[] = [],
+  ): void {
     const { consumer, message } = this;
     if (!consumer.settle(this)) return;
     if (undeliverableHere) consumer.host.refuse(consumer, message);
-    consumer.host.takeBack(message, failed ? withRedelivery(message.bytes) : message.bytes);
+    const bytes = withRedelivery(message.bytes, failed);
+    const annotated = annotations.length > 0 ? withEntries(bytes, annotations) : undefined;
+    consumer.host.takeBack(message, annotated ?? bytes);
   }
 }

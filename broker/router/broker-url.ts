@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import type { ConnectionOptions } from 'rhea';
 
 /** No error repeats the URL, which may hold a password. */
@@ -37,6 +38,15 @@ export function connectionOptionsOf(
     port: Number(url.port || (isSecure ? 5671 : 5672)),
     hostname: vhost ? `vhost:${vhost}` : host,
     ...login,
+    sasl_mechanisms: login.password ? plainLogin(login) : undefined,
   };
-  return isSecure ? { ...common, transport: 'tls' } : common;
+  // TLS lets a client ask for a server by name, and never by address.
+  return isSecure ? { ...common, transport: 'tls', servername: isIP(host) ? '' : host } : common;
+}
+
+/** rhea's own cuts a name or password short that is not ASCII. */
+function plainLogin({ username, password }: { username: string; password: string }): object {
+  const start = (answer: (error: undefined, response: Buffer) => void): void =>
+    answer(undefined, Buffer.from(`\0${username}\0${password}`));
+  return { PLAIN: { start } };
 }

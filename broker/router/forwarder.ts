@@ -1,7 +1,13 @@
-import { withAnnotations } from '../edit-message.js';
+import { withAnnotations, withoutUserId } from '../edit-message.js';
+import type { Complain } from '../quiet-log.js';
+import type { Refused } from './destination.js';
 import type { Outbox } from './outbox.js';
+import { userIdOf } from './rabbitmq.js';
 
 const [FIRST_PAUSE, LONGEST_PAUSE] = [200, 10_000];
+
+/** The part of `prefetch` that may wait for destinations that are missing. */
+const PART_FOR_MISSING = 1 / 4;
 
 export function backoff(failures: number): number {
   return Math.min(FIRST_PAUSE * 2 ** (failures - 1), LONGEST_PAUSE);
@@ -9,10 +15,10 @@ export function backoff(failures: number): number {
 
 export interface Forwarding {
   readonly attempts: number;
+  readonly prefetch: number;
   isDestination(address: string): boolean;
   parkingPlaces(): readonly string[];
-  /** One line about a destination. Repeats may be left out. */
-  complain(address: string, line: string): void;
+  readonly complain: Complain;
   count(event: 'retried' | 'parked'): void;
 }
 
@@ -23,7 +29,10 @@ export interface Forwarding {
 export class Forwarder {
   /** How many messages have nowhere to go. While there is one, intake stops. */
   stuck = 0;
+  /** One for each message that waits to be tried again. */
   private readonly timers = new Set<NodeJS.Timeout>();
+  /** Destinations that have refused all of a message's attempts and taken nothing since, and until when that counts. */
+  private readonly downUntil = new Map<string, number>();
 
   constructor(
     private readonly outbox: Outbox,
@@ -31,24 +40,43 @@ export class Forwarder {
   ) {}
 
   /** False if it was stuck, and the routes have since dropped the address. */
-  async forward(address: string, bytes: Buffer): Promise<boolean> {
+  async forward(address: string, bytes: Uint8Array): Promise<boolean> {
     const { policy } = this;
-    let refusal = await this.insist(address, bytes);
-    if (refusal === undefined || (await this.park(address, bytes, refusal))) return true;
+    let refused = await this.insist(address, bytes);
+    if (refused === undefined || (await this.park(address, bytes, refused))) return true;
     this.stuck++;
-    do {
-      if (!policy.isDestination(address)) {
-        this.stuck--;
-        return false;
-      }
+    for (let round = 1; refused !== undefined && policy.isDestination(address); round++) {
       policy.complain(
         `${address} stuck`,
-        `intake is stopped: ${address} refuses a message (${refusal}), and there is nowhere to park it`,
+        `intake is stopped: ${address} refuses a message (${refused.reason}), and there is nowhere to park it`,
       );
-      refusal = await this.insist(address, bytes);
-    } while (refusal !== undefined && !(await this.park(address, bytes, refusal)));
+      await this.pause(backoff(Math.min(round, policy.attempts)));
+      refused = await this.insist(address, bytes);
+      if (refused !== undefined && (await this.park(address, bytes, refused))) refused = undefined;
+    }
     this.stuck--;
-    return true;
+    return refused === undefined;
+  }
+
+  /** False if no parking place takes it. */
+  async park(address: string, bytes: Uint8Array, { cause, reason }: Refused): Promise<boolean> {
+    const parked = withAnnotations(bytes, {
+      'x-opt-failure-destination': address,
+      'x-opt-failure-reason': reason,
+    });
+    for (const place of this.policy.parkingPlaces()) {
+      if (place === address && cause !== 'user-id') continue;
+      let refused = await this.insist(place, parked);
+      if (refused?.cause === 'user-id') refused = await this.insist(place, anonymous(parked));
+      if (refused !== undefined) continue;
+      this.policy.count('parked');
+      this.policy.complain(
+        `${address} parked`,
+        `parked a message for ${address} at ${place}: ${reason}`,
+      );
+      return true;
+    }
+    return false;
   }
 
   /** The connection is gone, and the broker will deliver these messages again. */
@@ -57,33 +85,25 @@ export class Forwarder {
   }
 
   /** Gives the last refusal, if every attempt met one. */
-  private async insist(address: string, bytes: Buffer): Promise<string | undefined> {
+  private async insist(address: string, bytes: Uint8Array): Promise<Refused | undefined> {
+    const { policy, downUntil } = this;
     for (let attempt = 1; ; attempt++) {
-      const refusal = await new Promise<string | undefined>((resolve) =>
+      const refused = await new Promise<Refused | undefined>((resolve) =>
         this.outbox.send(address, bytes, resolve),
       );
-      if (refusal === undefined) return undefined;
-      this.policy.complain(address, `${address} refuses a message: ${refusal}`);
+      if (refused === undefined) return void downUntil.delete(address);
+      if (refused.cause === 'user-id' || refused.cause === 'size') return refused;
+      policy.complain(address, `${address} refuses a message: ${refused.reason}`);
+      // A message that waits holds a place of `prefetch`, and so holds up the other routes.
+      if (attempt >= policy.attempts || Date.now() < (downUntil.get(address) ?? 0)) {
+        downUntil.set(address, Date.now() + LONGEST_PAUSE);
+        return refused;
+      }
+      if (refused.cause === 'missing' && this.timers.size >= PART_FOR_MISSING * policy.prefetch)
+        return refused;
       await this.pause(backoff(attempt));
-      if (attempt >= this.policy.attempts) return refusal;
-      this.policy.count('retried');
+      policy.count('retried');
     }
-  }
-
-  private async park(address: string, bytes: Buffer, refusal: string): Promise<boolean> {
-    const parked = Buffer.from(
-      withAnnotations(bytes, {
-        'x-opt-failure-destination': address,
-        'x-opt-failure-reason': refusal,
-      }),
-    );
-    for (const place of this.policy.parkingPlaces()) {
-      if (place === address || (await this.insist(place, parked)) !== undefined) continue;
-      this.policy.count('parked');
-      this.policy.complain(`${address} parked`, `parked a message for ${address} at ${place}`);
-      return true;
-    }
-    return false;
   }
 
   private pause(milliseconds: number): Promise<void> {
@@ -92,4 +112,8 @@ export class Forwarder {
       this.timers.add(timer);
     });
   }
+}
+
+function anonymous(bytes: Uint8Array): Uint8Array {
+  return withAnnotations(withoutUserId(bytes), { 'x-opt-failure-user-id': userIdOf(bytes) ?? '' });
 }

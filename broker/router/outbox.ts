@@ -1,161 +1,116 @@
-import type { Connection, Delivery, EventContext, Sender, Session } from 'rhea';
-import { creditLimit, hasWindow, unblockRing } from '../rhea-internals.js';
+import type { AmqpError } from '../amqp-error.js';
+import type { Connection } from '../amqp/connection.js';
+import type { SendingLink } from '../amqp/sending-link.js';
+import type { Session } from '../amqp/session.js';
+import { Destination, type Refused, type Reply } from './destination.js';
+import { Impersonation } from './rabbitmq.js';
 
-/** Undefined if the destination accepted the message, else why not. */
-export type Reply = (refusal: string | undefined) => void;
-
-interface Parcel {
-  readonly bytes: Buffer;
-  readonly reply: Reply;
-}
-
-interface Destination {
-  readonly address: string;
-  waiting: Parcel[];
-  readonly unsettled: Map<Delivery, Reply>;
-  sender: Sender | undefined;
-  /** rhea counts a message only once it is written. */
-  sent: number;
-}
+/** For so long, an address that was refused is not asked for again. It is less than the first retry's pause. */
+const MISSING_MILLISECONDS = 150;
 
 /** Sends to any number of addresses over a bounded number of links, which open on demand. */
 export class Outbox {
-  /** The least recently used comes first. */
   private readonly destinations = new Map<string, Destination>();
   private readonly linkless = new Set<Destination>();
-  /** Those that wait for the session, which has no event for it. */
-  private readonly blocked = new Set<Destination>();
+  /** Those with a link and nothing to do, the longest idle first. */
+  private readonly idle = new Set<Destination>();
+  private readonly missing = new Map<string, Refused>();
+  /** A broker bounds the links of one session, so there may be several. */
+  private readonly sessions = new Set<Session>();
   /** With those that are closing, which still hold a handle. */
-  private readonly links = new Map<Sender, Destination | undefined>();
-  private session: Session | undefined;
-  private closing = 0;
-  private firstInLine = new WeakSet<Parcel>();
+  private readonly links = new Set<SendingLink>();
+  private readonly closing = new Set<SendingLink>();
+  private readonly impersonation = new Impersonation();
+  private firstInLine = new WeakSet<object>();
 
   constructor(
     private readonly connection: Connection,
     private readonly maxLinks: number,
   ) {}
 
-  send(address: string, bytes: Buffer, reply: Reply): void {
-    const destination = this.destinations.get(address) ?? {
-      address,
-      waiting: [],
-      unsettled: new Map<Delivery, Reply>(),
-      sender: undefined,
-      sent: 0,
-    };
-    this.destinations.delete(address);
-    this.destinations.set(address, destination);
-    destination.waiting.push({ bytes, reply });
-    if (destination.sender) return this.flush(destination);
+  send(address: string, bytes: Uint8Array, reply: Reply): void {
+    const refused = this.missing.get(address);
+    if (refused !== undefined) return reply(refused);
+    const destination = this.destinations.get(address) ?? this.addDestination(address);
+    this.idle.delete(destination);
+    destination.add(bytes, reply);
+    if (destination.link !== undefined) return;
     this.linkless.add(destination);
     this.openLinks();
-  }
-
-  /** The peer has sent a flow. */
-  unblock(): void {
-    for (const destination of [...this.blocked])
-      if (this.blocked.delete(destination)) this.flush(destination);
   }
 
   /** The addresses at which one message has been first in line since the last call. */
   stalled(): string[] {
     const before = this.firstInLine;
     const lines = [...this.destinations.values()].filter(({ waiting }) => waiting.length > 0);
-    this.firstInLine = new WeakSet(lines.map(({ waiting }) => waiting[0] as Parcel));
+    this.firstInLine = new WeakSet(lines.map(({ waiting }) => waiting[0] as object));
     return lines
-      .filter(({ waiting }) => before.has(waiting[0] as Parcel))
+      .filter(({ waiting }) => before.has(waiting[0] as object))
       .map(({ address }) => address);
   }
 
+  private addDestination(address: string): Destination {
+    const destination = new Destination(address, this.impersonation, () => {
+      this.idle.add(destination);
+      if (this.linkless.size > 0) this.openLinks();
+    });
+    this.destinations.set(address, destination);
+    return destination;
+  }
+
   private openLinks(): void {
+    if (!this.connection.isOpen) return;
     for (const destination of this.linkless) {
-      if (this.links.size >= this.maxLinks) break;
+      const session = this.links.size < this.maxLinks ? this.sessionWithRoom() : undefined;
+      if (session === undefined) break;
+      if (!session.hasBegun) return;
       this.linkless.delete(destination);
-      destination.sender = (this.session ??= this.openSession()).open_sender({
-        target: destination.address,
-      });
-      this.links.set(destination.sender, destination);
+      this.openLink(destination, session);
     }
-    for (const { address, sender, waiting, unsettled } of this.destinations.values()) {
-      if (this.closing >= this.linkless.size) break;
-      if (sender === undefined || waiting.length + unsettled.size > 0) continue;
-      this.destinations.delete(address);
-      this.links.set(sender, undefined);
-      this.closing++;
-      sender.close();
+    for (const destination of this.idle) {
+      if (this.closing.size >= this.linkless.size) break;
+      destination.link?.detach();
     }
   }
 
-  private openSession(): Session {
-    const session = this.connection.create_session();
-    unblockRing(session);
-    const on = (
-      event: string,
-      handle: (destination: Destination, context: EventContext) => void,
-    ): void => {
-      session.on(event, (context: EventContext) => {
-        const destination = this.links.get(context.sender as Sender);
-        if (destination) handle(destination, context);
-      });
+  private openLink(destination: Destination, session: Session): void {
+    const link = session.newSendingLink();
+    this.links.add(link);
+    link.onEnd = (error) => {
+      this.closing.add(link);
+      if (this.connection.isOpen) this.lose(destination, error);
     };
-    on('sendable', (destination) => this.flush(destination));
-    for (const outcome of ['accepted', 'rejected', 'released', 'modified', 'settled']) {
-      on(outcome, (destination, { delivery }) =>
-        this.settle(destination, delivery as Delivery, outcome),
-      );
-    }
-    session.on('sender_close', ({ sender }: EventContext) =>
-      this.lose(sender as Sender, describe(sender?.error, 'the link was closed')),
-    );
-    session.on('session_close', () => {
-      this.session = undefined;
-      for (const sender of [...this.links.keys()])
-        this.lose(sender, describe(session.error, 'the session was ended'));
-    });
-    session.begin();
+    link.onFreed = () => {
+      this.links.delete(link);
+      this.closing.delete(link);
+      this.openLinks();
+    };
+    destination.attach(link);
+  }
+
+  private lose(destination: Destination, error: AmqpError | undefined): void {
+    const { address } = destination;
+    const wasIdle = this.idle.delete(destination);
+    const refused = destination.lose(error);
+    if (destination.waiting.length > 0) this.linkless.add(destination);
+    else this.destinations.delete(address);
+    if (refused === undefined || wasIdle) return;
+    this.missing.set(address, refused);
+    setTimeout(() => this.missing.delete(address), MISSING_MILLISECONDS).unref();
+  }
+
+  /** One that has a free handle, or will have once it has begun. */
+  private sessionWithRoom(): Session | undefined {
+    for (const session of this.sessions)
+      if (session.hasFreeHandle || !session.hasBegun) return session;
+    if (!this.connection.hasFreeChannel) return undefined;
+    const session = this.connection.beginSession();
+    this.sessions.add(session);
+    session.onBegun = () => this.openLinks();
+    session.onEnd = () => {
+      this.sessions.delete(session);
+      setImmediate(() => this.openLinks());
+    };
     return session;
   }
-
-  private flush(destination: Destination): void {
-    const { sender, waiting, unsettled } = destination;
-    if (sender === undefined || !sender.is_open()) return;
-    // A message without credit would hold up the whole session, and every other destination.
-    while (waiting.length > 0 && destination.sent < creditLimit(sender)) {
-      if (!hasWindow(sender)) return void this.blocked.add(destination);
-      const { bytes, reply } = waiting.shift() as Parcel;
-      unsettled.set(sender.send(bytes, undefined, 0), reply);
-      destination.sent++;
-    }
-  }
-
-  private settle({ unsettled }: Destination, delivery: Delivery, outcome: string): void {
-    const reply = unsettled.get(delivery);
-    if (!unsettled.delete(delivery)) return;
-    const { error } = (delivery.remote_state ?? {}) as { error?: unknown };
-    reply?.(outcome === 'accepted' ? undefined : describe(error, outcome));
-    if (this.linkless.size > 0) this.openLinks();
-  }
-
-  private lose(sender: Sender, reason: string): void {
-    const destination = this.links.get(sender);
-    if (!this.links.delete(sender)) return;
-    if (destination === undefined) this.closing--;
-    else {
-      this.destinations.delete(destination.address);
-      destination.sender = undefined;
-      for (const reply of [
-        ...destination.unsettled.values(),
-        ...destination.waiting.map((parcel) => parcel.reply),
-      ])
-        reply(reason);
-    }
-    // rhea frees the handle a little later.
-    setImmediate(() => this.connection.is_open() && this.openLinks());
-  }
-}
-
-export function describe(error: unknown, otherwise: string): string {
-  const { condition, description, message } = (error ?? {}) as Record<string, string | undefined>;
-  return [condition, description ?? message].filter(Boolean).join(': ') || otherwise;
 }

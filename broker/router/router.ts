@@ -1,6 +1,9 @@
 import { printable } from '../../compiler/diagnostics/quote.js';
+import { quietLog } from '../quiet-log.js';
+import { checkRhea } from '../rhea-internals.js';
 import { connectionOptionsOf } from './broker-url.js';
 import { backoff } from './forwarder.js';
+import { addressProblem } from './rabbitmq.js';
 import { Routes, type RouteSettings } from './routes.js';
 import { Shift, type ShiftHost } from './shift.js';
 
@@ -15,6 +18,8 @@ export interface RouterOptions extends RouteSettings {
   readonly maxLinks?: number;
   /** How often a destination is tried before a message is parked. Default: 5. */
   readonly attempts?: number;
+  /** How often one message may come through `from` before it counts as going round. Default: 5. */
+  readonly maxPasses?: number;
   readonly log?: (line: string) => void;
 }
 
@@ -24,7 +29,7 @@ export type RouterCounts = Record<
 >;
 
 export interface Router {
-  /** Settles when it first consumes. */
+  /** Resolves when it first consumes. Rejects, and the router stops, if the login or `from` can never work. */
   readonly ready: Promise<void>;
   /** Throws, and keeps the old routes, if the new ones are bad. */
   reload(settings: RouteSettings): void;
@@ -33,35 +38,50 @@ export interface Router {
   close(): Promise<void>;
 }
 
-const [DRAIN_MILLISECONDS, QUIET_MILLISECONDS] = [10_000, 10_000];
+const DRAIN_MILLISECONDS = 10_000;
+const MOST_ADDRESS_PROBLEMS = 10;
 
 /** After a connection that held so long, backoff starts afresh. */
 const STEADY_MILLISECONDS = 5000;
 
 /** Forwards each message of a queue to the destinations whose filters match it. Bad routes throw at once. */
 export function route(options: RouterOptions): Router {
-  const { from, prefetch = 500, maxLinks = 128, attempts = 5, log = console.log } = options;
-  for (const [name, value] of Object.entries({ prefetch, maxLinks, attempts })) {
+  const { from, log = console.log } = options;
+  const { prefetch = 500, maxLinks = 128, attempts = 5, maxPasses = 5 } = options;
+  checkRhea();
+  for (const [name, value] of Object.entries({ prefetch, maxLinks, attempts, maxPasses })) {
     if (!Number.isInteger(value) || value < 1)
       throw new TypeError(`${name} must be a whole number, 1 or more.`);
   }
   const connection = connectionOptionsOf(options.url, options.credentials);
   let routes = new Routes(options, from);
   const counts = { routed: 0, unmatched: 0, failed: 0, done: 0, retried: 0, parked: 0 };
-  const quietUntil = new Map<string, number>();
   let failures = 0;
   let consumingSince = Infinity;
   let reconnecting: NodeJS.Timeout | undefined;
   let closing: Promise<void> | undefined;
   let isClosing = false;
+  let [hasConsumed, isOnRabbitMq] = [false, false];
   let markReady: () => void;
-  const ready = new Promise<void>((resolve) => (markReady = resolve));
+  let failStart: (error: Error) => void;
+  const ready = new Promise<void>(
+    (resolve, reject) => ([markReady, failStart] = [resolve, reject]),
+  );
+  // A caller who does not wait for it has the log.
+  ready.catch(({ message }: Error) => (options.log ?? console.error)(message));
+
+  const checkAddresses = (): void => {
+    if (!isOnRabbitMq) return;
+    const problems = [from, ...routes.addresses].flatMap((each) => addressProblem(each) ?? []);
+    for (const problem of problems.slice(0, MOST_ADDRESS_PROBLEMS)) log(`warning: ${problem}`);
+  };
 
   const host: ShiftHost = {
     from,
     prefetch,
     maxLinks,
     attempts,
+    maxPasses,
     isDestination: (address) => routes.isDestination(address),
     parkingPlaces: () => routes.parkingPlaces,
     count: (event) => void counts[event]++,
@@ -70,13 +90,12 @@ export function route(options: RouterOptions): Router {
       counts[kind]++;
       return destinations;
     },
-    complain(subject, line) {
-      if (Date.now() < (quietUntil.get(subject) ?? 0)) return;
-      quietUntil.set(subject, Date.now() + QUIET_MILLISECONDS);
-      log(printable(line));
-    },
-    onConsuming() {
-      log(`routing from ${from}`);
+    complain: quietLog(log),
+    onConsuming(isRabbitMq) {
+      isOnRabbitMq = isRabbitMq;
+      if (!hasConsumed) checkAddresses();
+      log(printable(`routing from ${from}`));
+      hasConsumed = true;
       consumingSince = Date.now();
       markReady();
     },
@@ -84,16 +103,15 @@ export function route(options: RouterOptions): Router {
       failures = 0;
       counts.done++;
     },
-    onEnd(reason) {
+    onEnd(reason, isMistake) {
       if (isClosing) return;
+      const place = `${from} at ${connection.host}:${connection.port}`;
+      if (isMistake && !hasConsumed)
+        return failStart(new Error(printable(`cannot route from ${place}: ${reason}`)));
       if (Date.now() - consumingSince > STEADY_MILLISECONDS) failures = 0;
       consumingSince = Infinity;
       const pause = backoff(++failures);
-      log(
-        printable(
-          `no connection to ${from} at ${connection.host}:${connection.port} (${reason}); trying again in ${pause} ms`,
-        ),
-      );
+      log(printable(`no connection to ${place} (${reason}); trying again in ${pause} ms`));
       reconnecting = setTimeout(() => (shift = new Shift(connection, host)), pause);
     },
   };
@@ -101,7 +119,10 @@ export function route(options: RouterOptions): Router {
 
   return {
     ready,
-    reload: (settings) => void (routes = new Routes(settings, from)),
+    reload(settings) {
+      routes = new Routes(settings, from);
+      checkAddresses();
+    },
     stats: () => ({ ...counts, inFlight: shift.inFlight }),
     close() {
       isClosing = true;

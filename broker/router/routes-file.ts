@@ -8,9 +8,15 @@ import { loopProblem } from './routes.js';
 /** A file that names no version is of version 1. */
 const FORMAT_VERSION = 1;
 
-const COUNTS = ['prefetch', 'maxLinks', 'attempts'];
+const COUNTS = ['prefetch', 'maxLinks', 'attempts', 'maxPasses'];
 const REQUIRED = ['url', 'from', 'routes', 'unmatched'];
 const SETTINGS = [...REQUIRED, 'failed', ...COUNTS, 'dialect', 'params', 'schema', 'limits'];
+
+/** Whether a file is meant as a routes file, and not as a manifest. Throws a ConfigError if it is no YAML. */
+export function isRoutesFile(path: string): boolean {
+  const file = new ConfigFile(path, true);
+  return !file.hasSetting('filters') && REQUIRED.some((name) => file.hasSetting(name));
+}
 
 /** Throws a ConfigError with everything that is wrong in the file. */
 export function readRoutes(path: string): { options: RouterOptions; warnings: readonly Finding[] } {

@@ -26,6 +26,7 @@ export interface Decision {
 export class Routes {
   /** Where a refused message can go, the better first. */
   readonly parkingPlaces: readonly string[];
+  readonly addresses: readonly string[];
   private readonly index = new FilterTable<string>(LAYOUTS.wire, MOST_COMPILED_SHAPES);
   private readonly selectors: Selector[] = [];
   private readonly unmatched: Decision;
@@ -52,6 +53,7 @@ export class Routes {
     this.failed =
       failed === undefined ? undefined : { kind: 'failed', destinations: addresses(failed) };
     this.parkingPlaces = [...addresses(failed), ...addresses(unmatched)];
+    this.addresses = [...Object.keys(routes), ...this.parkingPlaces];
   }
 
   isDestination(address: string): boolean {

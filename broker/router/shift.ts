@@ -1,45 +1,41 @@
-import rhea, {
-  type Connection,
-  type ConnectionOptions,
-  type Delivery,
-  type EventContext,
-  type Receiver,
-} from 'rhea';
-import {
-  ABORTED,
-  afterFlow,
-  corkWrites,
-  creditOf,
-  destroySocket,
-  isMissing,
-  receiveRaw,
-} from '../rhea-internals.js';
+import rhea, { type ConnectionOptions } from 'rhea';
+import { type AmqpError, errorText } from '../amqp-error.js';
+import { Connection, type ConnectionListener, type Ending } from '../amqp/connection.js';
+import { MAX_FRAME_BYTES } from '../amqp/frame-gate.js';
+import type { Attach } from '../amqp/frames.js';
+import { ACCEPTED, type Outcome } from '../amqp/outcomes.js';
+import type { ReceivingLink, Settle } from '../amqp/receiving-link.js';
+import type { SendingLink } from '../amqp/sending-link.js';
+import { MOST_BYTES_IN_FLIGHT, SizeEstimate } from '../size-estimate.js';
 import { Forwarder, type Forwarding } from './forwarder.js';
-import { describe, Outbox } from './outbox.js';
+import { Outbox } from './outbox.js';
+import { Passes } from './passes.js';
+import { addressProblem, isRabbitMq, isStream } from './rabbitmq.js';
 
-const MOST_BYTES_IN_FLIGHT = 64 * 1024 * 1024;
 const FIRST_CREDIT = 8;
 const PATIENCE_MILLISECONDS = 10_000;
+const UNAUTHORIZED = 'amqp:unauthorized-access';
 
 export interface ShiftHost extends Forwarding {
   readonly from: string;
-  readonly prefetch: number;
   readonly maxLinks: number;
+  readonly maxPasses: number;
   destinationsOf(bytes: Buffer): readonly string[];
-  onConsuming(): void;
+  onConsuming(isRabbitMq: boolean): void;
   onDone(): void;
-  onEnd(reason: string): void;
+  /** `isMistake`: only a change of the settings can help. */
+  onEnd(reason: string, isMistake: boolean): void;
 }
 
 /** The router's work on one connection. When that ends, all that was in flight is the broker's again. */
-export class Shift {
+export class Shift implements ConnectionListener {
   inFlight = 0;
-  /** Credit is in messages, so the largest so far sizes it. */
-  private largest = 0;
+  private readonly sizes = new SizeEstimate(MOST_BYTES_IN_FLIGHT / FIRST_CREDIT);
   private readonly watchdog: NodeJS.Timeout;
   private readonly connection: Connection;
-  private readonly receiver: Receiver;
   private readonly forwarder: Forwarder;
+  private readonly passes: Passes;
+  private source: ReceivingLink | undefined;
   private hasEnded = false;
   private onQuiet: (() => void) | undefined;
 
@@ -47,47 +43,36 @@ export class Shift {
     options: ConnectionOptions,
     private readonly host: ShiftHost,
   ) {
-    // rhea's window moves only with the oldest message, which may be held for a while.
-    const settings = {
-      ...options,
-      reconnect: false,
-      idle_time_out: 30_000,
-      tcp_no_delay: true,
-      session_buffer_size: Math.max(16_384, 2 * host.prefetch),
-    };
-    const connection = (this.connection = rhea.create_container().connect(settings));
-    const outbox = new Outbox(connection, host.maxLinks);
+    const settings = { reconnect: false, idle_time_out: 30_000, max_frame_size: MAX_FRAME_BYTES };
+    const carrier = rhea.create_container().create_connection({ ...options, ...settings });
+    this.connection = new Connection(carrier, this);
+    const outbox = new Outbox(this.connection, host.maxLinks);
     this.forwarder = new Forwarder(outbox, host);
-    receiveRaw(connection, Infinity);
-    corkWrites(connection);
-    afterFlow(connection, () => outbox.unblock());
-    for (const event of ['disconnected', 'connection_close', 'session_close', 'receiver_close']) {
-      connection.on(event, ({ error, receiver, session }: EventContext) =>
-        this.end(describe(error ?? receiver?.error ?? session?.error, 'the broker hung up')),
-      );
-    }
-    for (const event of ['error', 'protocol_error'])
-      connection.on(event, (error) => this.end(describe(error, event)));
-    const receiver = (this.receiver = connection.open_receiver({
-      source: host.from,
-      credit_window: 0,
-      autoaccept: false,
-    }));
-    receiver.on('receiver_open', () => {
-      if (isMissing(receiver.source)) return;
-      this.grant();
-      host.onConsuming();
-    });
+    this.passes = new Passes(host.from);
     this.watchdog = setInterval(() => {
-      if (!receiver.is_open()) return this.end('it does not answer');
+      if (!this.source?.isOpen) return this.end('it does not answer');
       for (const address of outbox.stalled())
         host.complain(`${address} stalled`, `waiting for ${address}, which takes no messages`);
     }, PATIENCE_MILLISECONDS);
-    receiver.on('receiver_drained', () => this.grant());
-    receiver.on('message', ({ message, delivery, format }: EventContext & { format?: number }) => {
-      if (format === ABORTED) delivery?.update(true);
-      else void this.route(message as unknown as Buffer, delivery as Delivery);
-    });
+  }
+
+  onOpen(): void {
+    const session = this.connection.beginSession();
+    const source = (this.source = session.newReceivingLink());
+    source.onAccepted = () => this.startConsuming(source);
+    source.onEnd = (error) => this.loseSource(error);
+    source.onMessage = (bytes, settle) => void this.route(bytes, settle);
+    source.onCreditSpent = () => this.grant();
+    source.attach({ source: { address: this.host.from }, target: {} });
+  }
+
+  onLink(link: SendingLink | ReceivingLink): void {
+    link.refuse({ condition: 'amqp:not-allowed', description: 'A router has no addresses.' });
+  }
+
+  onEnd({ reason, condition }: Ending): void {
+    if (condition !== UNAUTHORIZED) return this.end(reason);
+    this.end(`the broker refuses the login: check the user's name and password (${reason})`, true);
   }
 
   /** Takes no more, finishes what it has for up to so long, and closes. */
@@ -96,58 +81,97 @@ export class Shift {
     await new Promise<void>((resolve) => {
       this.onQuiet = resolve;
       timer = setTimeout(resolve, milliseconds);
-      if (this.hasEnded || !this.receiver.is_open()) return resolve();
-      if (creditOf(this.receiver) > 0) this.receiver.drain_credit();
+      if (!this.source?.isOpen) return resolve();
+      if (this.source.credit > 0) this.source.drain();
       this.grant();
-    });
-    // The broker's answer to the close shows that it has had every acceptance.
-    await new Promise<void>((resolve) => {
-      clearTimeout(timer);
-      if (this.hasEnded || !this.connection.is_open()) return resolve();
-      this.onQuiet = undefined;
-      this.connection.once('connection_close', () => resolve()).close();
-      timer = setTimeout(resolve, 2000);
     });
     clearTimeout(timer);
     this.end('stopped');
+    // The broker's answer to the close shows that it has had every acceptance.
+    await this.connection.closed;
   }
 
-  private async route(bytes: Buffer, delivery: Delivery): Promise<void> {
-    this.inFlight++;
-    this.largest = Math.max(this.largest, bytes.length, 1);
-    const served = new Set<string>();
-    for (let isDone = false; !isDone;) {
-      const addresses = this.host.destinationsOf(bytes).filter((address) => !served.has(address));
-      const results = await Promise.all(
-        addresses.map((address) => this.forwarder.forward(address, bytes)),
+  private startConsuming(source: ReceivingLink): void {
+    const isRabbit = isRabbitMq(this.connection);
+    if (isRabbit && isStream(source.remote as Attach))
+      return this.end(
+        'it is a stream, which does not remember what has been routed, so a restart would skip messages. Route from a quorum or classic queue',
+        true,
       );
-      addresses.forEach((address, index) => results[index] && served.add(address));
-      isDone = !results.includes(false);
-    }
+    this.grant();
+    this.host.onConsuming(isRabbit);
+  }
+
+  private loseSource(error: AmqpError | undefined): void {
+    // If the connection has ended, that is the better reason.
+    if (!this.connection.isOpen) return;
+    if (error === undefined) return this.end('the broker closed the link');
+    const { condition } = error;
+    const problem = isRabbitMq(this.connection) ? addressProblem(this.host.from) : undefined;
+    const advice =
+      condition === 'amqp:not-found'
+        ? 'there is no such queue: check `from`, or declare it'
+        : problem;
+    const isMistake = condition === 'amqp:invalid-field' || condition === UNAUTHORIZED;
+    this.end(advice ? `${advice} (${errorText(error)})` : errorText(error), isMistake);
+  }
+
+  private async route(bytes: Buffer, settle: Settle): Promise<void> {
+    this.inFlight++;
+    this.sizes.note(bytes.length);
+    const passes = this.passes.of(bytes);
+    const onward = this.passes.onward(bytes, passes + 1);
+    const outcome = await (passes < this.host.maxPasses
+      ? this.distribute(bytes, onward)
+      : this.endCycle(onward, passes));
     if (this.hasEnded) return;
-    delivery.accept();
+    settle(outcome);
     this.inFlight--;
     this.host.onDone();
     this.grant();
   }
 
-  private grant(): void {
-    const inUse = creditOf(this.receiver) + this.inFlight;
-    if (this.onQuiet) return inUse === 0 ? this.onQuiet() : undefined;
-    const affordable =
-      this.largest === 0 ? FIRST_CREDIT : Math.ceil(MOST_BYTES_IN_FLIGHT / this.largest);
-    const prefetch = Math.min(this.host.prefetch, affordable);
-    if (this.forwarder.stuck > 0 || !this.connection.is_open()) return;
-    if (inUse <= prefetch * 0.75) this.receiver.add_credit(prefetch - inUse);
+  private async distribute(bytes: Buffer, onward: Uint8Array): Promise<Outcome> {
+    const served = new Set<string>();
+    for (;;) {
+      const addresses = this.host.destinationsOf(bytes).filter((address) => !served.has(address));
+      const results = await Promise.all(
+        addresses.map((address) => this.forwarder.forward(address, onward)),
+      );
+      if (!results.includes(false)) return ACCEPTED;
+      addresses.forEach((address, index) => results[index] && served.add(address));
+    }
   }
 
-  private end(reason: string): void {
+  /** Every destination has had this message already, so nothing is lost if it cannot be parked. */
+  private async endCycle(bytes: Uint8Array, passes: number): Promise<Outcome> {
+    const { from, maxPasses, complain } = this.host;
+    const reason = `the routes form a cycle: it has come through ${from} ${passes} times`;
+    // Still coming back, it shows that the parking place is a part of the cycle.
+    const mayPark = passes < 2 * maxPasses;
+    if (mayPark && (await this.forwarder.park(from, bytes, { cause: 'other', reason })))
+      return ACCEPTED;
+    complain(`${from} cycle`, `rejected a message that has nowhere to be parked: ${reason}`);
+    return { kind: 'rejected', error: { condition: 'amqp:not-allowed', description: reason } };
+  }
+
+  private grant(): void {
+    const { source, inFlight } = this;
+    if (source === undefined) return;
+    const inUse = source.credit + inFlight;
+    if (this.onQuiet) return inUse === 0 ? this.onQuiet() : undefined;
+    const prefetch = Math.min(this.host.prefetch, this.sizes.messagesIn(MOST_BYTES_IN_FLIGHT));
+    if (this.forwarder.stuck === 0 && inUse <= prefetch * 0.75)
+      source.setCredit(prefetch - inFlight);
+  }
+
+  private end(reason: string, isMistake = false): void {
     if (this.hasEnded) return;
     this.hasEnded = true;
     clearInterval(this.watchdog);
     this.forwarder.abandon();
-    destroySocket(this.connection);
+    this.connection.close();
     this.onQuiet?.();
-    this.host.onEnd(reason);
+    this.host.onEnd(reason, isMistake);
   }
 }

@@ -1,7 +1,8 @@
 import type { TerminusOptions } from 'rhea';
 import { excerpt } from '../../compiler/diagnostics/quote.js';
+import { notImplemented, Refusal } from '../amqp-error.js';
 import { SelectorQueue } from '../queue/selector-queue.js';
-import type { Storage } from '../stores/store.js';
+import type { SizedStore, Storage } from '../stores/store.js';
 import { Topic } from './topic.js';
 
 export interface QueueSettings {
@@ -10,27 +11,26 @@ export interface QueueSettings {
   readonly onFailure?: 'copy' | 'move';
 }
 
-/** Why a link is detached. */
-export class Refusal extends Error {
-  constructor(
-    readonly condition: string,
-    readonly description: string,
-  ) {
-    super(description);
-  }
-}
-
-export function notImplemented(what: string): Refusal {
-  return new Refusal('amqp:not-implemented', `This broker does not support ${what}.`);
+export interface Address {
+  readonly name: string;
+  readonly node: SelectorQueue | Topic;
+  /** Undefined for a topic. */
+  readonly store: SizedStore | undefined;
+  /** How many links, and queues that send their failures here, keep it alive. */
+  users: number;
+  publishers: number;
+  /** Where its failures go. */
+  readonly failed?: Address;
 }
 
 const TOPIC_PREFIX = 'topic://';
 const [MOST_ADDRESSES, LONGEST_ADDRESS] = [100_000, 512];
 
-/** The queues and topics, each made on first use. */
+/** The queues and topics. Each is made on first use, and goes once it has no users and no messages. */
 export class Addresses {
-  private readonly queues = new Map<string, SelectorQueue>();
-  private readonly topics = new Map<string, Topic>();
+  private readonly queues = new Map<string, Address>();
+  private readonly topics = new Map<string, Address>();
+  private isClosed = false;
 
   constructor(
     private readonly storage: Storage,
@@ -42,8 +42,25 @@ export class Addresses {
     for (const name of storage.names()) this.queue(name);
   }
 
-  resolve(terminus: TerminusOptions): SelectorQueue | Topic {
-    const { address, dynamic, capabilities } = terminus as Partial<TerminusOptions>;
+  /** Throws a Refusal. Each result needs a `release`. */
+  acquire(terminus: Partial<TerminusOptions>): Address {
+    const address = this.resolve(terminus);
+    address.users++;
+    return address;
+  }
+
+  release(address: Address): void {
+    address.users--;
+    this.freeIfUnused(address);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    for (const { node } of this.queues.values()) (node as SelectorQueue).close();
+  }
+
+  private resolve({ address, dynamic, capabilities }: Partial<TerminusOptions>): Address {
+    if (this.isClosed) throw new Refusal('amqp:link:detach-forced', 'The broker is stopping.');
     if (dynamic) throw notImplemented('dynamic addresses');
     if (typeof address !== 'string' || address === '')
       throw notImplemented('links without an address');
@@ -57,27 +74,50 @@ export class Addresses {
     if (this.queues.size + this.topics.size >= MOST_ADDRESSES)
       throw new Refusal(
         'amqp:resource-limit-exceeded',
-        `The broker has ${MOST_ADDRESSES} addresses already.`,
+        `The broker has ${MOST_ADDRESSES} addresses in use already.`,
       );
-    return isTopic ? (this.topics.set(name, new Topic()).get(name) as Topic) : this.queue(name);
+    return isTopic ? this.topic(name) : this.queue(name);
   }
 
-  close(): void {
-    for (const queue of this.queues.values()) queue.close();
+  private topic(name: string): Address {
+    const address = { name, node: new Topic(), store: undefined, users: 0, publishers: 0 };
+    this.topics.set(name, address);
+    return address;
   }
 
-  private queue(name: string): SelectorQueue {
-    let queue = this.queues.get(name);
-    if (queue !== undefined) return queue;
+  private queue(name: string): Address {
+    const known = this.queues.get(name);
+    if (known !== undefined) return known;
     const { selectors, onFailure: action } = this.settings.get(name) ?? {};
-    queue = new SelectorQueue({
-      store: this.storage.store(name),
+    const failed = action && this.queue(`${name}.failed`);
+    if (failed) failed.users++;
+    const store = this.storage.store(name);
+    const node = new SelectorQueue({
+      store,
       selectors,
-      onFailure: action && { action, to: this.queue(`${name}.failed`) },
+      onFailure: failed && { action, to: failed.node as SelectorQueue },
       log: (line) => this.log(`${excerpt(name)}: ${line}`),
-      onRemoval: this.onRemoval,
+      onRemoval: () => {
+        this.onRemoval();
+        // Not at once, as the queue is still at work.
+        if (address.users === 0 && store.count === 0)
+          setImmediate(() => this.freeIfUnused(address));
+      },
     });
-    this.queues.set(name, queue);
-    return queue;
+    const address: Address = { name, node, store, users: 0, publishers: 0, failed };
+    this.queues.set(name, address);
+    return address;
+  }
+
+  private freeIfUnused(address: Address): void {
+    const { name, node, store, users, failed } = address;
+    const known = store ? this.queues : this.topics;
+    if (users > 0 || (store?.count ?? 0) > 0 || this.isClosed || known.get(name) !== address)
+      return;
+    known.delete(name);
+    if (node instanceof Topic) return;
+    node.close();
+    this.storage.forget(name);
+    if (failed) this.release(failed);
   }
 }

@@ -1,106 +1,113 @@
-import type { Delivery, EventContext, Receiver } from 'rhea';
-import {
-  ABORTED,
-  creditOf,
-  isMissing,
-  OVERSIZED,
-  RAW,
-  rejectAlone,
-  setOnAttach,
-} from '../rhea-internals.js';
-import { type Addresses, notImplemented } from './addresses.js';
-import { Topic } from './topic.js';
+import { excerpt } from '../../compiler/diagnostics/quote.js';
+import { type AmqpError, notImplemented } from '../amqp-error.js';
+import { ACCEPTED } from '../amqp/outcomes.js';
+import type { ReceivingLink, Settle } from '../amqp/receiving-link.js';
+import { MOST_BYTES_IN_FLIGHT, SizeEstimate } from '../size-estimate.js';
+import { sizeOf, StoreFullError } from '../stores/store.js';
+import type { Address } from './addresses.js';
+import type { Client } from './client.js';
+import type { Publisher } from './shares.js';
 
 /** The most messages of one link that are on their way, or waiting for the disk. */
 const WINDOW = 512;
+const FIRST_GUESS_BYTES = 16 * 1024;
 
-export interface Intake {
-  readonly maxMessageBytes: number;
-  /** The bytes that the store has room for. */
-  room(): number;
-  /** Calls back when it may have more. */
-  whenRoom(callback: () => void): void;
-  log(line: string): void;
-}
+const DISK_FULL: AmqpError = {
+  condition: 'amqp:resource-limit-exceeded',
+  description: "The broker's disk is full. Send the message again later.",
+};
+const NOT_STORED: AmqpError = {
+  condition: 'amqp:internal-error',
+  description: 'The message could not be stored.',
+};
 
 /** A client's sender. */
-export class InboundLink {
+export class InboundLink implements Publisher {
+  readonly address: Address;
+  private readonly sizes = new SizeEstimate(FIRST_GUESS_BYTES);
   private storing = 0;
   private isOpen = true;
-  private isToTopic = false;
-  /** Credit is in messages and room in bytes, so the window shrinks by the largest message so far. */
-  private largest = 16 * 1024;
-
-  constructor(
-    private readonly receiver: Receiver,
-    private readonly intake: Intake,
-  ) {}
 
   /** Throws a Refusal. */
-  open(addresses: Addresses, origin: number): void {
-    const { receiver } = this;
-    const { target } = receiver;
-    if (isMissing(target)) throw notImplemented('transactions, or other links without a target');
-    const node = addresses.resolve(target);
-    this.isToTopic = node instanceof Topic;
-    receiver.set_target({ address: target.address, capabilities: target.capabilities });
-    receiver.set_source({ address: receiver.source?.address });
-    setOnAttach(receiver, 'max_message_size', this.intake.maxMessageBytes);
-    receiver.on('message', (context: EventContext & { format?: number }) => {
-      const delivery = context.delivery as Delivery;
-      // Left unsettled, it stays the sender's to send again.
-      if (!this.isOpen) return;
-      if (context.format !== RAW) return this.decline(delivery, context.format);
-      // A copy, as the bytes are a view that would keep all of the socket's chunk alive.
-      const bytes = Buffer.from(context.message as unknown as Buffer);
-      this.largest = Math.max(this.largest, bytes.length);
-      void this.store(delivery, node.publish(bytes, origin));
+  constructor(
+    private readonly link: ReceivingLink,
+    private readonly client: Client,
+  ) {
+    const { target } = link;
+    const { addresses, maxMessageBytes } = client.services;
+    if (target === undefined) throw notImplemented('transactions, or other links without a target');
+    this.address = addresses.acquire(target);
+    this.address.publishers++;
+    link.maxMessageBytes = maxMessageBytes;
+    link.onMessage = (bytes, settle) => this.store(bytes, settle);
+    link.onCreditSpent = () => this.grant();
+  }
+
+  get isRepublishing(): boolean {
+    return this.client.holding > 0;
+  }
+
+  answer(): void {
+    const { source, target, maxMessageBytes } = this.link;
+    this.link.attach({
+      source: { address: source?.address },
+      target: { address: target?.address, capabilities: target?.capabilities },
+      max_message_size: maxMessageBytes,
     });
     this.grant();
   }
 
+  onRoom(): void {
+    this.grant();
+  }
+
   close(): void {
-    this.isOpen = false;
-  }
-
-  private async store(delivery: Delivery, stored: Promise<void>): Promise<void> {
-    this.storing++;
-    try {
-      await stored;
-      if (this.receiver.is_remote_open()) delivery.accept();
-    } catch (error) {
-      this.intake.log(`a message could not be stored: ${String(error)}`);
-      if (this.isOpen)
-        rejectAlone(delivery, {
-          condition: 'amqp:internal-error',
-          description: 'The message could not be stored.',
-        });
-    }
-    this.storing--;
-    this.grant();
-  }
-
-  private decline(delivery: Delivery, format: number | undefined): void {
-    if (format === ABORTED) {
-      delivery.update(true);
-    } else if (format === OVERSIZED) {
-      const description = `A message may be ${this.intake.maxMessageBytes} bytes long.`;
-      rejectAlone(delivery, { condition: 'amqp:link:message-size-exceeded', description });
-    } else {
-      rejectAlone(delivery, {
-        condition: 'amqp:not-implemented',
-        description: 'Only message format 0 is supported.',
-      });
-    }
-    this.grant();
-  }
-
-  private readonly grant = (): void => {
     if (!this.isOpen) return;
-    const room = this.isToTopic ? Infinity : this.intake.room();
-    const window = Math.min(WINDOW, Math.ceil(room / this.largest));
-    const inUse = creditOf(this.receiver) + this.storing;
-    if (window <= 0) this.intake.whenRoom(this.grant);
-    else if (inUse <= window / 2) this.receiver.add_credit(window - inUse);
-  };
+    this.isOpen = false;
+    this.address.publishers--;
+    this.client.services.shares.stopWaiting(this);
+    if (this.storing === 0) this.client.services.addresses.release(this.address);
+  }
+
+  private store(bytes: Buffer, settle: Settle): void {
+    // Left unsettled, it stays the sender's to send again.
+    if (!this.isOpen) return;
+    this.sizes.note(sizeOf({ bytes }));
+    this.storing++;
+    this.address.node.publish(bytes, this.client.origin).then(
+      () => {
+        settle(ACCEPTED);
+        this.noteStored();
+      },
+      (error: unknown) => {
+        const { complain, shares } = this.client.services;
+        complain('store', `${excerpt(this.address.name)} refuses a message: ${String(error)}`);
+        settle({
+          kind: 'rejected',
+          error: error instanceof StoreFullError ? DISK_FULL : NOT_STORED,
+        });
+        shares.recheck();
+        this.noteStored();
+      },
+    );
+  }
+
+  private noteStored(): void {
+    this.storing--;
+    if (this.isOpen) this.grant();
+    else if (this.storing === 0) this.client.services.addresses.release(this.address);
+  }
+
+  private grant(): void {
+    const { link, sizes, storing } = this;
+    const { shares } = this.client.services;
+    if (!this.isOpen) return;
+    // The room counts what is being stored as used already, and the window does not.
+    const affordable = sizes.messagesIn(shares.roomFor(this) / this.address.publishers);
+    const window = Math.min(WINDOW, sizes.messagesIn(MOST_BYTES_IN_FLIGHT));
+    const credit = Math.max(0, Math.min(affordable, window - storing));
+    const isLow = link.credit < credit && link.credit <= credit / 2 && storing <= window / 2;
+    if (isLow || link.credit > 2 * Math.min(affordable, window)) link.setCredit(credit);
+    if (affordable === 0) shares.wait(this);
+  }
 }

@@ -1,150 +1,166 @@
-import type { Socket } from 'node:net';
-import type { Delivery as Transfer, EventContext, Sender } from 'rhea';
+import type { Source } from 'rhea';
+import { excerpt } from '../../compiler/diagnostics/quote.js';
+import { type AmqpError, notImplemented } from '../amqp-error.js';
+import { SEND_MODE } from '../amqp/frames.js';
+import { type Outcome, readOutcome, writeOutcome } from '../amqp/outcomes.js';
+import type { Fate, SendingLink } from '../amqp/sending-link.js';
+import { forNextHop } from '../edit-message.js';
 import type { AcceptedFilter } from '../links/link-filter.js';
-import { acceptFilters } from '../links/negotiate.js';
-import type { Delivery, Subscription } from '../queue/consumer.js';
-import { creditLimit, finishDrain, hasWindow, isMissing, setOnAttach } from '../rhea-internals.js';
-import { type Addresses, notImplemented } from './addresses.js';
+import { FILTER_CAPABILITIES, negotiate } from '../links/negotiate.js';
+import type { Delivery, Lease, Subscription } from '../queue/consumer.js';
+import type { Address } from './addresses.js';
+import type { Client } from './client.js';
 import { Topic } from './topic.js';
 
-/** However much credit a client gives, so many messages go out before the socket is looked at again. */
+/** However much credit a client gives, so many messages go out before other clients have their turn. */
 const BATCH = 256;
-const PRESETTLED = 1;
 
-interface Outcome {
-  readonly constructor: { readonly composite_type?: string };
-  readonly delivery_failed?: boolean;
-  readonly undeliverable_here?: boolean;
-}
+const FAILED: Outcome = {
+  kind: 'modified',
+  failed: true,
+  undeliverableHere: false,
+  annotations: [],
+};
 
 /** A client's receiver, as a subscription. */
 export class OutboundLink {
-  private readonly unsettled = new Map<Transfer, Delivery>();
-  private subscription: Subscription | undefined;
-  /** rhea counts a message only once it is written, which is too late to know what credit is left. */
-  private deliveryCount = 0;
-  private isDraining = false;
+  private readonly address: Address;
+  private readonly subscription: Subscription;
+  private readonly source: Partial<Source>;
+  /** For a message that is settled without an outcome, or is unsettled when the link ends. */
+  private readonly defaultOutcome: Outcome;
   private granting: NodeJS.Immediate | undefined;
+  private isOpen = true;
 
+  /** Throws a Refusal or a FilterError. */
   constructor(
-    private readonly sender: Sender,
-    private readonly socket: Socket,
-    private readonly blocked: Set<OutboundLink>,
-  ) {}
-
-  /** Throws a Refusal or a FilterError, or detaches the link itself. */
-  open(addresses: Addresses, origin: number): void {
-    const { sender } = this;
-    const { source } = sender;
-    if (isMissing(source))
+    private readonly link: SendingLink,
+    private readonly client: Client,
+  ) {
+    const { source } = link;
+    if (source === undefined)
       throw notImplemented('links without a source, which resume durable subscriptions');
-    const node = addresses.resolve(source);
-    if (!(node instanceof Topic) && source.distribution_mode === 'copy')
-      throw notImplemented('browsing a queue');
-    const isShared = [source.capabilities].flat().includes('shared');
-    if (node instanceof Topic && (source.durable || isShared))
-      throw notImplemented('durable or shared topic subscriptions');
-    const filter = acceptFilters(sender, { noLocal: true }) as AcceptedFilter | undefined;
-    if (filter === undefined) return;
-    const skipOrigin = filter.noLocal ? origin : 0;
-    const onDelivery = (delivery: Delivery): void => this.send(delivery);
-    const onOverflow = (): void => {
-      this.close();
-      sender.close({
-        condition: 'amqp:resource-limit-exceeded',
-        description: 'This subscriber is too far behind the topic.',
-      });
-    };
-    this.subscription =
-      node instanceof Topic
-        ? node.subscribe({ selector: filter.selector, skipOrigin, onDelivery, onOverflow })
-        : node.subscribe(onDelivery, { filter, skipOrigin });
-    sender.set_target({ address: sender.target?.address });
-    setOnAttach(sender, 'snd_settle_mode', sender.snd_settle_mode === PRESETTLED ? PRESETTLED : 0);
-    this.listen();
+    const { addresses } = client.services;
+    this.address = addresses.acquire(source);
+    try {
+      refuseUnsupported(source, this.address);
+      const { filter, echo } = negotiate(source, { noLocal: true });
+      this.subscription = this.subscribe(filter);
+      this.source = echo;
+    } catch (error) {
+      addresses.release(this.address);
+      throw error;
+    }
+    this.defaultOutcome = readOutcome(source.default_outcome) ?? FAILED;
+    link.isPresettled = link.remote?.snd_settle_mode === SEND_MODE.settled;
+    link.onSendable = () => this.grant();
   }
 
-  /** Passes the client's credit on, in a later turn, by which the attach has been answered. */
-  grantSoon(): void {
-    this.granting ??= setImmediate(() => {
-      this.granting = undefined;
-      const { subscription } = this;
-      if (subscription === undefined) return;
-      const isBlocked = this.socket.writableNeedDrain || !hasWindow(this.sender);
-      if (isBlocked) this.blocked.add(this);
-      subscription.credit = isBlocked ? 0 : Math.min(this.creditLeft, BATCH);
-      if (this.isDraining) subscription.whenIdle(() => this.endDrain(subscription));
+  answer(): void {
+    this.link.attach({
+      source: {
+        ...this.source,
+        // Nothing of a link is kept for it to resume.
+        expiry_policy: 'link-detach',
+        distribution_mode: this.address.store ? 'move' : 'copy',
+        default_outcome: writeOutcome(this.defaultOutcome),
+      },
+      target: { address: this.link.target?.address },
+      offered_capabilities: FILTER_CAPABILITIES,
     });
   }
 
   close(): void {
-    const { subscription } = this;
-    this.subscription = undefined;
-    // rhea tells of an outcome only later, even if it came before the detach.
-    for (const transfer of this.unsettled.keys()) this.settle(transfer);
-    subscription?.close();
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    this.subscription.close();
+    this.client.services.addresses.release(this.address);
   }
 
-  private get creditLeft(): number {
-    return creditLimit(this.sender) - this.deliveryCount;
-  }
-
-  private listen(): void {
-    const { sender } = this;
-    sender.on('sender_flow', () => {
-      this.isDraining = false;
-      if (this.subscription)
-        this.subscription.credit = Math.min(this.subscription.credit, this.creditLeft);
-      this.grantSoon();
-    });
-    sender.on('sender_draining', () => (this.isDraining = true));
-    for (const event of ['accepted', 'rejected', 'released', 'modified', 'settled']) {
-      sender.on(event, ({ delivery }: EventContext) => this.settle(delivery as Transfer));
-    }
-  }
-
-  private send(delivery: Delivery): void {
-    this.grantSoon();
-    // What rhea cannot write at once stays in the queue, where a detach does not lose it.
-    if (!hasWindow(this.sender)) {
-      (this.subscription as Subscription).credit = 0;
-      return delivery.release();
-    }
-    const { buffer, byteOffset, length } = delivery.bytes;
-    const transfer = this.sender.send(Buffer.from(buffer, byteOffset, length), undefined, 0);
-    this.deliveryCount++;
-    if (this.sender.snd_settle_mode === PRESETTLED) delivery.accept();
-    else this.unsettled.set(transfer, delivery);
-    if (!hasWindow(this.sender)) (this.subscription as Subscription).credit = 0;
-  }
-
-  private endDrain(subscription: Subscription): void {
-    // Out of credit only for this batch: the next goes on.
-    if (!this.isDraining || (subscription.credit === 0 && this.creditLeft > 0)) return;
-    this.isDraining = false;
-    subscription.credit = 0;
-    this.deliveryCount = creditLimit(this.sender);
-    finishDrain(this.sender);
-  }
-
-  private settle(transfer: Transfer): void {
-    const delivery = this.unsettled.get(transfer);
-    const state = transfer.remote_state as Outcome | undefined;
-    const outcome = state?.constructor.composite_type;
-    if (
-      delivery === undefined ||
-      ((outcome === undefined || outcome === 'received') && !transfer.remote_settled)
-    )
-      return;
-    this.unsettled.delete(transfer);
-    if (!transfer.remote_settled && this.subscription) transfer.update(true);
-    if (outcome === 'accepted') delivery.accept();
-    else if (outcome === 'rejected') delivery.reject();
-    else if (outcome === 'released') delivery.release();
-    else
-      delivery.modify({
-        failed: outcome !== 'modified' || state?.delivery_failed,
-        undeliverableHere: state?.undeliverable_here,
+  private subscribe(filter: AcceptedFilter): Subscription {
+    const { node } = this.address;
+    const skipOrigin = filter.noLocal ? this.client.origin : 0;
+    const onDelivery = (delivery: Delivery): void => this.send(delivery as Lease);
+    if (!(node instanceof Topic)) return node.subscribe(onDelivery, { filter, skipOrigin });
+    const onOverflow = (): void =>
+      this.dismiss({
+        condition: 'amqp:resource-limit-exceeded',
+        description: 'This subscriber is too far behind the topic.',
       });
+    return node.subscribe({ selector: filter.selector, skipOrigin, onDelivery, onOverflow });
   }
+
+  /** Passes the client's credit on to the queue, as far as the connection has room. */
+  private grant(): void {
+    const { link, subscription } = this;
+    if (!this.isOpen) return;
+    const isBlocked = link.credit > 0 && !link.hasRoom;
+    subscription.credit = isBlocked ? 0 : Math.min(link.credit, BATCH);
+    if (isBlocked) return link.awaitRoom();
+    if (link.isDraining) subscription.whenIdle(() => this.endDrain());
+  }
+
+  private grantSoon(): void {
+    this.granting ??= setImmediate(() => {
+      this.granting = undefined;
+      this.grant();
+    });
+  }
+
+  private endDrain(): void {
+    const { link, subscription } = this;
+    // Out of credit only for this batch: the next goes on.
+    if (!link.isDraining || (subscription.credit === 0 && link.credit > 0)) return;
+    subscription.credit = 0;
+    link.finishDrain();
+  }
+
+  private send(lease: Lease): void {
+    const { link, client } = this;
+    this.grantSoon();
+    // Another link has taken the room. The message stays in the queue, for any other consumer.
+    if (!link.hasRoom) {
+      this.subscription.credit = 0;
+      return lease.putBack();
+    }
+    const parts = forNextHop(lease.bytes, lease.expiresAt);
+    const size = parts.reduce((sum, part) => sum + part.length, 0);
+    if (size > link.maxMessageBytes) {
+      lease.putBack();
+      return this.dismiss({
+        condition: 'amqp:link:message-size-exceeded',
+        description: `The next message has ${size} bytes, and this receiver takes ${link.maxMessageBytes}.`,
+      });
+    }
+    if (this.address.store && client.holding++ === 0) client.services.shares.recheck();
+    link.send(parts, (fate) => this.settle(lease, fate));
+    if (!link.hasRoom) this.subscription.credit = 0;
+  }
+
+  private settle(lease: Lease, fate: Fate): void {
+    if (this.address.store) this.client.holding--;
+    if (fate.kind === 'unsent') return lease.putBack();
+    // Closing the subscription does the same, and for less.
+    if (fate.kind === 'unanswered' && this.defaultOutcome === FAILED) return;
+    const outcome =
+      fate.kind === 'settled' || fate.kind === 'unanswered' ? this.defaultOutcome : fate;
+    if (outcome.kind === 'modified') lease.modify(outcome, outcome.annotations);
+    else if (outcome.kind === 'released') lease.release();
+    else lease.accept();
+  }
+
+  private dismiss(error: AmqpError): void {
+    const name = excerpt(this.address.name);
+    this.client.services.complain(
+      `${error.condition} ${name}`,
+      `a receiver of ${name} was detached: ${error.description}`,
+    );
+    this.link.detach(error);
+  }
+}
+
+function refuseUnsupported(source: Source, { store }: Address): void {
+  if (store && source.distribution_mode === 'copy') throw notImplemented('browsing a queue');
+  if (!store && (source.durable || [source.capabilities].flat().includes('shared')))
+    throw notImplemented('durable or shared topic subscriptions');
 }

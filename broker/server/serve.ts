@@ -3,13 +3,15 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
 import rhea, { type ConnectionOptions, type Container } from 'rhea';
+import { MAX_FRAME_BYTES } from '../amqp/frame-gate.js';
 import { FILTER_CAPABILITIES } from '../links/negotiate.js';
+import { quietLog } from '../quiet-log.js';
+import { checkRhea } from '../rhea-internals.js';
 import { openStorage } from '../stores/lmdb-storage.js';
 import { memoryStorage } from '../stores/memory-store.js';
 import { Addresses, type QueueSettings } from './addresses.js';
-import { MAX_FRAME_BYTES } from './frame-gate.js';
-import type { Intake } from './inbound-link.js';
 import { Peer } from './peer.js';
+import { Shares } from './shares.js';
 
 export interface ServeOptions {
   /** Default: 127.0.0.1. Any other than loopback needs `credentials`. */
@@ -25,6 +27,8 @@ export interface ServeOptions {
   readonly maxMessageBytes?: number;
   /** Default: 1 GiB in memory, 16 GiB in a folder. */
   readonly maxStoreBytes?: number;
+  /** A client that sends nothing for so long, not even a heartbeat, is dropped. Default: 60. 0 is never. */
+  readonly idleTimeoutSeconds?: number;
   readonly queues?: Readonly<Record<string, QueueSettings>>;
   readonly log?: (line: string) => void;
 }
@@ -35,6 +39,8 @@ export interface Broker {
   close(): Promise<void>;
 }
 
+const LONGEST_IDLE_SECONDS = 86_400;
+
 /** Starts a single-node AMQP 1.0 broker. */
 export async function serve(options: ServeOptions = {}): Promise<Broker> {
   const { host = '127.0.0.1', tls, data, credentials, log = console.error } = options;
@@ -42,7 +48,11 @@ export async function serve(options: ServeOptions = {}): Promise<Broker> {
     port = tls ? 5671 : 5672,
     maxMessageBytes = 2 ** 24,
     maxStoreBytes = data === undefined ? 2 ** 30 : 2 ** 34,
+    idleTimeoutSeconds = 60,
   } = options;
+  checkRhea();
+  if (!(idleTimeoutSeconds >= 0 && idleTimeoutSeconds <= LONGEST_IDLE_SECONDS))
+    throw new TypeError(`The idle timeout must be 0 to ${LONGEST_IDLE_SECONDS} seconds.`);
   if (!credentials && !/^(localhost|::1|127(\.\d+){3})$/.test(host)) {
     throw new Error(
       `Listening on ${host} needs credentials. For the command, set FILTC_USERNAME and FILTC_PASSWORD.`,
@@ -53,32 +63,16 @@ export async function serve(options: ServeOptions = {}): Promise<Broker> {
     data === undefined
       ? memoryStorage()
       : await openStorage(data, (error) => log(`the store failed: ${String(error)}`));
-  const waiting = new Set<() => void>();
-  const intake: Intake = {
-    maxMessageBytes,
-    log,
-    room: () => maxStoreBytes - storage.bytes,
-    whenRoom: (callback) => waiting.add(callback),
-  };
-  const addresses = new Addresses(
-    storage,
-    new Map(Object.entries(options.queues ?? {})),
-    log,
-    () => {
-      if (waiting.size === 0 || intake.room() <= 0) return;
-      for (const callback of [...waiting]) if (waiting.delete(callback)) callback();
-    },
-  );
+  const shares = new Shares(storage, maxStoreBytes, log);
+  const settings = new Map(Object.entries(options.queues ?? {}));
+  const addresses = new Addresses(storage, settings, log, shares.recheck);
+  const services = { addresses, shares, maxMessageBytes, log, complain: quietLog(log) };
 
   const container = containerFor(credentials);
   const peers = new Set<Peer>();
   server.on(tls ? 'secureConnection' : 'connection', (socket: Socket) => {
-    const peer = new Peer(
-      container.create_connection(connectionOptions()),
-      socket,
-      addresses,
-      intake,
-    );
+    const connection = container.create_connection(connectionOptions(idleTimeoutSeconds));
+    const peer = new Peer(connection, socket, services);
     peers.add(peer);
     socket.on('close', () => peers.delete(peer));
   });
@@ -86,7 +80,7 @@ export async function serve(options: ServeOptions = {}): Promise<Broker> {
   const close = async (): Promise<void> => {
     server.close();
     // What is stored already is accepted before the connections go.
-    for (const peer of peers) peer.closeLinks();
+    for (const peer of peers) peer.stop();
     addresses.close();
     await storage.close();
     for (const peer of peers) peer.dismiss();
@@ -106,12 +100,12 @@ export async function serve(options: ServeOptions = {}): Promise<Broker> {
   };
 }
 
-function connectionOptions(): ConnectionOptions {
-  const links = { credit_window: 0, autoaccept: false, treat_modified_as_released: false };
+function connectionOptions(idleTimeoutSeconds: number): ConnectionOptions {
   return {
-    ...links,
     reconnect: false,
     max_frame_size: MAX_FRAME_BYTES,
+    // The standard asks to name half of the real limit, and rhea waits twice what it names.
+    idle_time_out: Math.ceil(idleTimeoutSeconds * 500) || undefined,
     offered_capabilities: FILTER_CAPABILITIES,
   } as unknown as ConnectionOptions;
 }

@@ -52,6 +52,6 @@ export interface Storage {
 /** What a message costs beyond its bytes, roughly, so that empty ones fill a store too. */
 const OVERHEAD = 128;
 
-export function sizeOf({ bytes }: StoredMessage): number {
+export function sizeOf({ bytes }: Pick<StoredMessage, 'bytes'>): number {
   return bytes.length + OVERHEAD;
 }

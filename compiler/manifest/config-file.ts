@@ -116,6 +116,10 @@ export class ConfigFile {
     return node;
   }
 
+  hasSetting(name: string): boolean {
+    return isMap(this.document.contents) && this.document.contents.has(name);
+  }
+
   /** The top-level entries, by name. Anything else is reported, and so is a later format. */
   settings(names: readonly string[], version: number): Map<string, Entry> {
     const root = this.document.contents ?? undefined;

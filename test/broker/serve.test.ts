@@ -1,10 +1,9 @@
 import { once } from 'node:events';
 import { connect as connectSocket } from 'node:net';
-import { acceptFilters, confirmFilters, toFilterSet } from 'filtc/broker';
+import { acceptFilters, confirmFilters, receiveRaw, toFilterSet } from 'filtc/broker';
 import rhea from 'rhea';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { receiveRaw } from '../../broker/rhea-internals.js';
-import { connect, until } from '../support/client.js';
+import { connect, drainWith, until } from '../support/client.js';
 import { conformance } from '../support/conformance.js';
 import { withProperties } from '../support/encoder.js';
 import { filtc, scratch } from '../support/scratch.js';
@@ -26,15 +25,7 @@ beforeAll(async () => {
 
 afterAll(() => client.close());
 
-/** Everything that a link can get right now. */
-async function drain(source, via = client) {
-  const { receiver, messages } = await via.receive(source, { credit_window: 0 });
-  receiver.add_credit(5000);
-  receiver.drain_credit();
-  await once(receiver, 'receiver_drained');
-  receiver.close();
-  return messages;
-}
+const drain = (source, via = client) => drainWith(via, source);
 const drainBodies = async (...args) => (await drain(...args)).map(({ body }) => body);
 
 test('it offers the capabilities, and echoes filters under their own keys', async () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { receiveRaw } from 'filtc/broker';
 import rhea from 'rhea';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { receiveRaw } from '../../broker/rhea-internals.js';
 import { connect, until } from '../support/client.js';
 import { withProperties } from '../support/encoder.js';
 import { startRabbitMq } from '../support/rabbitmq.js';

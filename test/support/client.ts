@@ -42,3 +42,13 @@ export async function connect(port, options = {}) {
 
   return { connection, send, receive, close: () => connection.close() };
 }
+
+/** Everything that a new link can get right now. */
+export async function drainWith(client, source) {
+  const { receiver, messages } = await client.receive(source, { credit_window: 0 });
+  receiver.add_credit(5000);
+  receiver.drain_credit();
+  await once(receiver, 'receiver_drained');
+  receiver.close();
+  return messages;
+}

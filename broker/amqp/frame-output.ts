@@ -1,0 +1,44 @@
+import type { Socket } from 'node:net';
+import type { FrameName } from '../rhea-internals.js';
+import { encodeFrame } from './frames.js';
+import { WaitingLine } from './waiting-line.js';
+
+/** With so many bytes unsent, no further transfer is written. */
+const CONGESTED_BYTES = 256 * 1024;
+
+/** Frames on their way to a socket. A turn's frames take one system call. */
+export class FrameOutput {
+  readonly line = new WaitingLine(() => !this.isCongested);
+  /** The bytes of all frames but transfers since the socket was last drained. */
+  controlBytes = 0;
+  private isCorked = false;
+
+  constructor(private readonly socket: Socket) {
+    socket.on('drain', () => {
+      this.controlBytes = 0;
+      this.line.advance();
+    });
+  }
+
+  get isCongested(): boolean {
+    return this.socket.writableLength >= CONGESTED_BYTES;
+  }
+
+  write(channel: number, name: FrameName, fields: object, payload: Uint8Array[] = []): void {
+    const { socket } = this;
+    if (!socket.writable) return;
+    if (!this.isCorked) {
+      this.isCorked = true;
+      socket.cork();
+      process.nextTick(() => {
+        this.isCorked = false;
+        socket.uncork();
+      });
+    }
+    const payloadBytes = payload.reduce((sum, part) => sum + part.length, 0);
+    const head = encodeFrame(channel, name, fields, payloadBytes);
+    if (name !== 'transfer' && this.isCongested) this.controlBytes += head.length;
+    socket.write(head);
+    for (const part of payload) socket.write(part);
+  }
+}

@@ -1,0 +1,72 @@
+import rhea from 'rhea';
+import type { AmqpError } from '../amqp-error.js';
+import { encodeValue } from '../links/amqp-values.js';
+import { descriptorOf } from '../links/read-filter-set.js';
+import type { Composite } from '../rhea-internals.js';
+
+/** What a receiver made of a message. */
+export type Outcome =
+  | { readonly kind: 'accepted' | 'released' }
+  | { readonly kind: 'rejected'; readonly error?: AmqpError }
+  | {
+      readonly kind: 'modified';
+      readonly failed: boolean;
+      readonly undeliverableHere: boolean;
+      /** Encoded keys and values in turn, to merge into the message's annotations. */
+      readonly annotations: readonly Uint8Array[];
+    };
+
+export const ACCEPTED: Outcome = { kind: 'accepted' };
+
+const KINDS = new Map<unknown, Outcome['kind']>(
+  (['accepted', 'rejected', 'released', 'modified'] as const).flatMap((kind, index) => [
+    [0x24 + index, kind],
+    [`amqp:${kind}:list`, kind],
+  ]),
+);
+
+interface Decoded {
+  readonly error?: AmqpError | null;
+  readonly delivery_failed?: boolean;
+  readonly undeliverable_here?: boolean;
+  readonly value: readonly ({ readonly value?: unknown } | undefined)[];
+}
+
+const codec = rhea.message as unknown as Record<Outcome['kind'], (fields: object) => Composite> & {
+  unwrap_outcome(state: unknown): Decoded;
+};
+
+/** Undefined for a state that is no outcome, such as `received`. */
+export function readOutcome(state: unknown): Outcome | undefined {
+  const kind = KINDS.get(descriptorOf(state));
+  if (kind === undefined) return undefined;
+  if (kind === 'accepted' || kind === 'released') return { kind };
+  const decoded = codec.unwrap_outcome(state);
+  if (kind === 'rejected') return { kind, error: decoded.error ?? undefined };
+  // Still in their wrappers, so that each value keeps its exact type.
+  const entries = decoded.value[2]?.value;
+  return {
+    kind,
+    failed: decoded.delivery_failed === true,
+    undeliverableHere: decoded.undeliverable_here === true,
+    annotations:
+      Array.isArray(entries) && entries.length % 2 === 0
+        ? entries.map((entry) => encodeValue(entry))
+        : [],
+  };
+}
+
+export function writeOutcome(outcome: Outcome): unknown {
+  const fields =
+    outcome.kind === 'modified'
+      ? { delivery_failed: outcome.failed, undeliverable_here: outcome.undeliverableHere }
+      : outcome.kind === 'rejected' && outcome.error
+        ? { error: errorFields(outcome.error) }
+        : {};
+  return codec[outcome.kind](fields).described();
+}
+
+/** Plain fields, since an Error has others too, and short enough for any usual frame. */
+export function errorFields({ condition, description }: AmqpError): AmqpError {
+  return { condition, description: description?.slice(0, 1000) };
+}

@@ -1,0 +1,38 @@
+/** A mark on each forwarded message says how often it has come through a source, so that a cycle ends. */
+import { createHash } from 'node:crypto';
+import rhea from 'rhea';
+import { finderOf, type Finder } from '../../compiler/layouts/wire-layout.js';
+import { forgetMessage, valueAt } from '../../runtime/index.js';
+import { encodeUint, forNextHop, withEntries } from '../edit-message.js';
+import { encodeValue } from '../links/amqp-values.js';
+
+/** RabbitMQ shows a `CC` header under this key, and would route by it again. */
+const CC = 'x-cc';
+
+const isCc = (key: unknown): boolean => key === CC;
+
+export class Passes {
+  private readonly key: Uint8Array;
+  private readonly find: Finder;
+
+  /** Each source has a mark of its own, so a long chain of routers is no cycle. */
+  constructor(source: string) {
+    const name = `x-opt-passes-${createHash('sha256').update(source).digest('hex').slice(0, 8)}`;
+    this.key = encodeValue(rhea.types.wrap_symbol(name));
+    this.find = finderOf({ section: 'message_annotations', name });
+  }
+
+  /** How often the message has been forwarded from this source before. */
+  of(bytes: Uint8Array): number {
+    forgetMessage(bytes);
+    const count = valueAt(bytes, this.find(bytes));
+    return typeof count === 'number' && count > 0 ? count : 0;
+  }
+
+  /** The message as it is forwarded. One that is malformed before its bare message is not marked. */
+  onward(bytes: Uint8Array, passes: number): Uint8Array {
+    const parts = forNextHop(bytes);
+    const plain = parts.length === 1 ? bytes : Buffer.concat(parts);
+    return withEntries(plain, [this.key, encodeUint(passes)], isCc) ?? plain;
+  }
+}

@@ -1,0 +1,92 @@
+import { excerpt } from '../../compiler/diagnostics/quote.js';
+import { QUIET_MILLISECONDS } from '../quiet-log.js';
+import type { Storage } from '../stores/store.js';
+import type { Address } from './addresses.js';
+
+/** The part of what the other queues leave that one queue may fill. So some room is always left. */
+const SHARE = 7 / 8;
+
+/** A client that holds messages may use that room, until the queue has this part of the whole store. */
+const REPUBLISHERS_SHARE = 15 / 16;
+
+export interface Publisher {
+  readonly address: Address;
+  /** Whether its client holds unsettled messages, which it may be unable to settle until it has sent. */
+  readonly isRepublishing: boolean;
+  onRoom(): void;
+}
+
+interface FullQueue {
+  readonly waiting: Set<Publisher>;
+  isLogged: boolean;
+  readonly logging: NodeJS.Timeout;
+}
+
+/** Divides the store's limit among the queues, and keeps the publishers that wait for room. */
+export class Shares {
+  private readonly full = new Map<Address, FullQueue>();
+  private readonly quietUntil = new WeakMap<Address, number>();
+  private checking: NodeJS.Immediate | undefined;
+
+  constructor(
+    private readonly storage: Storage,
+    private readonly maxBytes: number,
+    private readonly log: (line: string) => void,
+  ) {}
+
+  /** In bytes. An empty queue always has room for one message. */
+  roomFor({ address: { store }, isRepublishing }: Omit<Publisher, 'onRoom'>): number {
+    if (store === undefined) return Infinity;
+    const free = this.maxBytes - this.storage.bytes;
+    const room = isRepublishing
+      ? Math.min(free, REPUBLISHERS_SHARE * this.maxBytes - store.bytes)
+      : SHARE * (free + store.bytes) - store.bytes;
+    return Math.max(room, store.count === 0 ? 1 : 0);
+  }
+
+  wait(publisher: Publisher): void {
+    const { address } = publisher;
+    (this.full.get(address) ?? this.noteFull(address)).waiting.add(publisher);
+  }
+
+  stopWaiting(publisher: Publisher): void {
+    this.full.get(publisher.address)?.waiting.delete(publisher);
+  }
+
+  /** Somebody may have room now. */
+  readonly recheck = (): void => {
+    if (this.full.size === 0) return;
+    this.checking ??= setImmediate(() => {
+      this.checking = undefined;
+      for (const [address, queue] of [...this.full]) this.check(address, queue);
+    });
+  };
+
+  private check(address: Address, { waiting, isLogged, logging }: FullQueue): void {
+    if (this.roomFor({ address, isRepublishing: false }) > 0) {
+      this.full.delete(address);
+      clearTimeout(logging);
+      if (isLogged) this.log(`${excerpt(address.name)} has room again: its publishers go on`);
+    }
+    for (const publisher of waiting)
+      if (this.roomFor(publisher) > 0 && waiting.delete(publisher)) publisher.onRoom();
+  }
+
+  /** A queue at its limit fills and clears with every message, so a repeat is logged only if it lasts. */
+  private noteFull(address: Address): FullQueue {
+    const announce = (): void => {
+      if (queue.isLogged) return;
+      queue.isLogged = true;
+      this.quietUntil.set(address, Date.now() + QUIET_MILLISECONDS);
+      this.log(
+        `${excerpt(address.name)} is full: its publishers wait (it holds ${address.store?.bytes} bytes, all queues ${this.storage.bytes}, and the limit is ${this.maxBytes})`,
+      );
+    };
+    const quiet = (this.quietUntil.get(address) ?? 0) - Date.now();
+    const logging = setTimeout(announce, Math.max(0, quiet)).unref();
+    const queue = { waiting: new Set<Publisher>(), isLogged: false, logging };
+    this.full.set(address, queue);
+    if (quiet <= 0) announce();
+    return queue;
+  }
+}
