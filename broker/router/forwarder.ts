@@ -2,6 +2,7 @@ import { withAnnotations, withoutUserId } from '../edit-message.js';
 import type { Complain } from '../quiet-log.js';
 import type { Refused } from './destination.js';
 import type { Outbox } from './outbox.js';
+import type { Passes } from './passes.js';
 import { userIdOf } from './rabbitmq.js';
 
 const [FIRST_PAUSE, LONGEST_PAUSE] = [200, 10_000];
@@ -36,6 +37,7 @@ export class Forwarder {
 
   constructor(
     private readonly outbox: Outbox,
+    private readonly passes: Passes,
     private readonly policy: Forwarding,
   ) {}
 
@@ -60,7 +62,7 @@ export class Forwarder {
 
   /** False if no parking place takes it. */
   async park(address: string, bytes: Uint8Array, { cause, reason }: Refused): Promise<boolean> {
-    const parked = withAnnotations(bytes, {
+    const parked = withAnnotations(this.passes.forParking(bytes), {
       'x-opt-failure-destination': address,
       'x-opt-failure-reason': reason,
     });

@@ -9,15 +9,19 @@ import { encodeValue } from '../links/amqp-values.js';
 /** RabbitMQ shows a `CC` header under this key, and would route by it again. */
 const CC = 'x-cc';
 
+const findParking = finderOf({ section: 'message_annotations', name: 'x-opt-failure-destination' });
+
 const isCc = (key: unknown): boolean => key === CC;
 
 export class Passes {
+  private readonly name: string;
   private readonly key: Uint8Array;
   private readonly find: Finder;
 
   /** Each source has a mark of its own, so a long chain of routers is no cycle. */
   constructor(source: string) {
     const name = `x-opt-passes-${createHash('sha256').update(source).digest('hex').slice(0, 8)}`;
+    this.name = name;
     this.key = encodeValue(rhea.types.wrap_symbol(name));
     this.find = finderOf({ section: 'message_annotations', name });
   }
@@ -34,5 +38,11 @@ export class Passes {
     const parts = forNextHop(bytes);
     const plain = parts.length === 1 ? bytes : Buffer.concat(parts);
     return withEntries(plain, [this.key, encodeUint(passes)], isCc) ?? plain;
+  }
+
+  /** A message that is parked for the first time needs no mark: its reason will show if it comes back. */
+  forParking(onward: Uint8Array): Uint8Array {
+    if (this.of(onward) > 1 || findParking(onward) >= 0) return onward;
+    return withEntries(onward, [], (key) => key === this.name) ?? onward;
   }
 }

@@ -47,8 +47,8 @@ export class Shift implements ConnectionListener {
     const carrier = rhea.create_container().create_connection({ ...options, ...settings });
     this.connection = new Connection(carrier, this);
     const outbox = new Outbox(this.connection, host.maxLinks);
-    this.forwarder = new Forwarder(outbox, host);
     this.passes = new Passes(host.from);
+    this.forwarder = new Forwarder(outbox, this.passes, host);
     this.watchdog = setInterval(() => {
       if (!this.source?.isOpen) return this.end('it does not answer');
       for (const address of outbox.stalled())

@@ -5,7 +5,7 @@ import { route, serve } from 'filtc/broker';
 import rhea from 'rhea';
 import { afterEach, expect, test } from 'vitest';
 import { readRoutes } from '../../broker/router/routes-file.js';
-import { connect, until } from '../support/client.js';
+import { connect, drainWith, until } from '../support/client.js';
 import { filtc, ROOT, scratch } from '../support/scratch.js';
 import { startCommand } from '../support/server.js';
 
@@ -185,4 +185,106 @@ test('a reload that mends a route frees the message that was stuck on it', async
   router.reload({ routes: { good: 'TRUE', other: 'TRUE' }, unmatched: 'drop' });
   await until(() => router.stats().done === 1 && good.messages.length === 1);
   expect(other.bodies()).toEqual(['m']);
+});
+
+test('a cycle of routes ends at failed, and a long chain is no cycle', async () => {
+  const { url, client } = await startBroker();
+  const chain = Array.from({ length: 8 }, (_, index) => `step${index}`);
+  for (const [index, from] of chain.entries())
+    startRouter(url, { from, routes: { [chain[index + 1] ?? 'in']: 'TRUE' } });
+  startRouter(url, { routes: { back: 'TRUE', seen: 'TRUE' }, failed: 'diagnose' });
+  startRouter(url, { from: 'back', routes: { in: 'TRUE' } });
+  const diagnose = await client.receive('diagnose');
+  await client.send('step0', [order('m', {})]);
+  await until(() => diagnose.messages.length > 0, 10_000);
+  expect([diagnose.bodies(), (await drainWith(client, 'seen')).length]).toEqual([['m'], 5]);
+  expect(diagnose.messages[0].message_annotations['x-opt-failure-reason']).toBe(
+    'the routes form a cycle: it has come through in 5 times',
+  );
+});
+
+test('a cycle that includes the parking place ends too', async () => {
+  const { url, client } = await startBroker();
+  const router = startRouter(url, { routes: {}, unmatched: 'back', maxPasses: 2 });
+  startRouter(url, { from: 'back', routes: { in: 'TRUE' }, maxPasses: 100 });
+  await client.send('in', [order('m', {})]);
+  await until(() => router.log.some((line) => line.startsWith('rejected a message')), 10_000);
+  await until(() => router.stats().inFlight === 0);
+  expect(router.stats()).toMatchObject({ unmatched: 2, parked: 2, done: 5 });
+});
+
+test('a cycle through a refusing destination and its parking place ends too', async () => {
+  const { url, client } = await startBroker();
+  const settings = { routes: { [REFUSING]: 'TRUE' }, failed: 'back', attempts: 1, maxPasses: 2 };
+  const router = startRouter(url, settings);
+  startRouter(url, { from: 'back', routes: { in: 'TRUE' }, maxPasses: 100 });
+  await client.send('in', [order('m', {})]);
+  await until(() => router.log.some((line) => line.startsWith('rejected a message')), 10_000);
+  expect(router.stats().parked).toBe(5);
+});
+
+test('a missing destination takes only a part of the prefetch', async () => {
+  const { url, client, close } = await startBroker();
+  const orders = Array.from({ length: 400 }, (_, n) => order(n, { n }));
+  await client.send('in', orders);
+  const routes = { good: 'n % 2 = 0', [REFUSING]: 'n % 2 = 1' };
+  // With so many attempts, those that are being retried stay for the whole test.
+  const router = startRouter(url, { routes, prefetch: 40, attempts: 100 });
+  await until(() => router.stats().done === 390, 20_000);
+  expect(router.stats()).toMatchObject({ inFlight: 10, parked: 190 });
+  expect(await drainWith(client, 'good')).toHaveLength(200);
+  await close();
+});
+
+test('the window recovers after one large message', async () => {
+  const { url, client, close } = await startBroker();
+  const small = (count, color) => Array(count).fill(order('m', { color }));
+  await client.send('in', [{ body: Buffer.alloc(15 * 2 ** 20) }, ...small(200, 'blue')]);
+  await client.send('in', small(300, 'red'));
+  const routes = { [REFUSING]: "color = 'red'" };
+  const router = startRouter(url, { routes, unmatched: 'drop', attempts: 100, prefetch: 2000 });
+  await until(() => router.stats().inFlight === 300, 10_000);
+  expect(router.stats().done).toBe(201);
+  await close();
+});
+
+test('a message above the size that a destination takes is parked, without retries', async () => {
+  const { url, client } = await startBroker({ maxMessageBytes: 1000 });
+  // It fits the source, but not with the router's mark.
+  await client.send('in', [{ body: 'x'.repeat(970) }]);
+  const router = startRouter(url, { routes: { out: 'TRUE' } });
+  await until(() => router.log.some((line) => line.includes('the destination takes 1000')));
+  expect(router.stats()).toMatchObject({ retried: 0, done: 0, inFlight: 1 });
+  router.reload({ routes: {}, unmatched: 'drop' });
+});
+
+test('a wrong password ends the start, and one that is not ASCII works', async () => {
+  const credentials = { username: 'üser', password: 'pässwörd' };
+  const broker = await serve({ port: 0, credentials });
+  cleanUps.push(broker.close);
+  const wrong = startRouter(broker.url, {
+    routes: {},
+    credentials: { ...credentials, password: 'wrong' },
+  });
+  await expect(wrong.ready).rejects.toThrow(/^cannot route from in at .* refuses the login/);
+  const right = startRouter(broker.url, { routes: {}, credentials });
+  await right.ready;
+  expect([wrong.log.length, right.log]).toEqual([1, ['routing from in']]);
+}, 10_000);
+
+test('filtc check checks a routes file, without connecting or showing a password', () => {
+  const url = 'url: amqp://user:s3cret@127.0.0.1:1\n';
+  const cwd = scratch({
+    'good.yaml': `${url}from: in\nunmatched: drop\nroutes: { a: x = 1, b: y }`,
+    'bad.yaml': `${url}from: in\nroutes:\n  a: x == 1`,
+  });
+  expect(filtc(['check', 'good.yaml'], { cwd })).toEqual({
+    status: 0,
+    stdout: 'good.yaml: 2 routes, no errors\n',
+    stderr: '',
+  });
+  const { status, stderr } = filtc(['check', 'bad.yaml'], { cwd });
+  expect([status, stderr.includes('s3cret')]).toEqual([1, false]);
+  expect(stderr).toMatch(/`unmatched` is missing[^]*bad\.yaml:4:8/);
+  expect(JSON.parse(filtc(['check', '--json', 'bad.yaml'], { cwd }).stdout).valid).toBe(false);
 });

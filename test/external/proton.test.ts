@@ -1,24 +1,14 @@
+import { spawn } from 'node:child_process';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { makeCertificate } from '../support/certificate.js';
+import { connect, drainWith, until } from '../support/client.js';
 import { exec, ROOT, scratch } from '../support/scratch.js';
 import { startServer } from '../support/server.js';
 
 test('Qpid Proton, over TLS with a password, gets its filters, refusals and failure policies', async () => {
-  const cwd = scratch();
-  const [key, cert] = [join(cwd, 'key.pem'), join(cwd, 'cert.pem')];
-  exec('openssl', [
-    'req',
-    '-x509',
-    '-newkey',
-    'rsa:2048',
-    '-nodes',
-    '-subj',
-    '/CN=localhost',
-    '-keyout',
-    key,
-    '-out',
-    cert,
-  ]);
+  const { key, cert } = makeCertificate();
   const flags = [
     '--tls-key',
     key,
@@ -55,4 +45,37 @@ test('Qpid Proton, over TLS with a password, gets its filters, refusals and fail
     },
     policies: { ignoring: [3, 0], copying: [3, 3], moving: [0, 3] },
   });
+});
+
+function habit(name, port) {
+  const script = join(ROOT, 'test/external/proton_habits.py');
+  const args = [script, name, `amqp://127.0.0.1:${port}`];
+  const { status, stdout, stderr } = exec('/usr/bin/python3', args, { timeout: 50_000 });
+  expect(status, stderr).toBe(0);
+  return JSON.parse(stdout);
+}
+
+test('a sender for each message, closed at once, goes on for thousands of rounds', async () => {
+  const { port } = await startServer();
+  expect(habit('send-and-close', port)).toEqual([2500]);
+  const messages = await drainWith(await connect(port), 'rounds');
+  expect(messages.map(({ body }) => body)).toEqual([...Array(2500).keys()]);
+});
+
+test("the manual's own server serves a sender and a receiver of one name", async () => {
+  const manual = readFileSync(join(ROOT, 'docs/broker.md'), 'utf8');
+  const [, example] = /## Links in your own server[^]*?```ts\n([^]*?)```/.exec(manual);
+  const tellPort = ".on('listening', function () { console.log(this.address().port); })";
+  const cwd = scratch({
+    'server.mjs': example.replace('port: 5672 })', `port: 0 })${tellPort}`),
+    'node_modules/.keep': '',
+  });
+  symlinkSync(ROOT, join(cwd, 'node_modules/filtc'));
+  symlinkSync(join(ROOT, 'node_modules/rhea'), join(cwd, 'node_modules/rhea'));
+  const server = spawn(process.execPath, ['server.mjs'], { cwd });
+  onTestFinished(() => void server.kill());
+  let output = '';
+  server.stdout.on('data', (chunk) => (output += chunk));
+  await until(() => output.includes('\n'));
+  expect(habit('same-name', Number(output))).toEqual(['hello']);
 });

@@ -17,17 +17,32 @@ async function freePorts(count) {
   return ports;
 }
 
-/** A real RabbitMQ on loopback, with queues given as `{ name: type }` or `{ name: arguments }`. */
-export async function startRabbitMq(queues) {
+const USERS = [
+  { name: 'guest', password: 'guest', tags: [] },
+  { name: 'plain', password: 'pässwörd', tags: [] },
+  { name: 'trusted', password: 'trusted', tags: ['impersonator'] },
+];
+
+/**
+ * A real RabbitMQ on loopback, with queues given as `{ name: type }` or `{ name: arguments }`. With the
+ * files of a key and a certificate, it also listens on `tlsPort`.
+ */
+export async function startRabbitMq(queues, tls) {
   const launcher = join(PREFIX, 'lib/rabbitmq/sbin/rabbitmq-server');
   if (!existsSync(launcher))
     throw new Error(`No RabbitMQ in ${PREFIX}: see .ci/run, or set RABBITMQ_PREFIX.`);
-  const [port, namesPort, clusterPort] = await freePorts(3);
+  const [port, namesPort, clusterPort, tlsPort] = await freePorts(4);
   const folder = scratch({ plugins: '[].' });
   const definitions = {
     vhosts: [{ name: '/' }],
-    users: [{ name: 'guest', password: 'guest', tags: [] }],
-    permissions: [{ user: 'guest', vhost: '/', configure: '.*', write: '.*', read: '.*' }],
+    users: USERS,
+    permissions: USERS.map(({ name }) => ({
+      user: name,
+      vhost: '/',
+      configure: '.*',
+      write: '.*',
+      read: '.*',
+    })),
     queues: Object.entries(queues).map(([name, type]) => ({
       name,
       vhost: '/',
@@ -41,6 +56,12 @@ export async function startRabbitMq(queues) {
     'distribution.listener.interface': '127.0.0.1',
     'definitions.import_backend': 'local_filesystem',
     'definitions.local.path': join(folder, 'definitions.json'),
+    ...(tls && {
+      'listeners.ssl.1': `127.0.0.1:${tlsPort}`,
+      'ssl_options.certfile': tls.cert,
+      'ssl_options.keyfile': tls.key,
+      'ssl_options.verify': 'verify_none',
+    }),
   };
   writeFileSync(join(folder, 'definitions.json'), JSON.stringify(definitions));
   writeFileSync(
@@ -78,6 +99,7 @@ export async function startRabbitMq(queues) {
   await start();
   return {
     port,
+    tlsPort,
     restart: () => halt().then(start),
     stop: () => halt().then(() => names.kill()),
   };
