@@ -27,6 +27,7 @@ export class Sweeper {
   private earliest = Infinity;
   private timer: NodeJS.Timeout | undefined;
   private isSweeping = false;
+  private isStopped = false;
   private notBefore = 0;
 
   constructor(
@@ -42,12 +43,12 @@ export class Sweeper {
 
   stop(): void {
     clearTimeout(this.timer);
-    this.earliest = -Infinity;
+    this.isStopped = true;
   }
 
   private schedule(): void {
     clearTimeout(this.timer);
-    if (this.earliest === Infinity) return;
+    if (this.earliest === Infinity || this.isStopped) return;
     const pause = Math.min(Math.max(this.earliest, this.notBefore) - Date.now(), LONGEST_PAUSE);
     this.timer = setTimeout(
       () => {
@@ -67,6 +68,8 @@ export class Sweeper {
       return --left > 0;
     });
     expired.forEach(this.expire);
+    // Whoever hears of a removal may close the queue.
+    if (this.isStopped) return;
     if (left === 0) {
       this.timer = setTimeout(() => this.sweep(next, started)).unref();
       return;

@@ -6,6 +6,7 @@ import { AcceptedFilter, type LinkFilter } from '../links/link-filter.js';
 import { Selector } from '../selector.js';
 import { MemoryStore } from '../stores/memory-store.js';
 import type { MessageStore } from '../stores/store.js';
+import { Arrivals } from './arrivals.js';
 import { Consumer, type Delivery, type Subscription } from './consumer.js';
 import { Dispatcher } from './dispatcher.js';
 import { expiryOf, Sweeper } from './expiry.js';
@@ -40,11 +41,10 @@ export interface QueueStats {
   readonly failures: number;
 }
 
-const STORED = Promise.resolve();
-
 /** A queue of encoded messages, in which a filter never waits for the messages that it does not want. */
 export class SelectorQueue {
   readonly #store: MessageStore;
+  readonly #arrivals: Arrivals;
   readonly #buffer: SlidingBuffer;
   readonly #dispatcher: Dispatcher;
   readonly #sweeper: Sweeper;
@@ -73,30 +73,29 @@ export class SelectorQueue {
     this.#sweeper = new Sweeper(this.#buffer, (message) => {
       if (!this.#dispatcher.held.has(message.sequence)) this.#dispatcher.consume(message);
     });
+    this.#arrivals = new Arrivals(store, (message) => {
+      if (this.#isClosed) return;
+      this.#dispatcher.arrive(message);
+      this.#sweeper.expect(message.expiresAt);
+    });
     if (store.count > 0) this.#sweeper.expect(0);
   }
 
-  /** Takes over the bytes, and settles once they are stored. `origin` is a number above 0 for the publisher. */
+  /**
+   * Takes over the bytes, and settles once they are stored, in the order of the calls. `origin` is a
+   * number above 0 for the publisher.
+   */
   publish(bytes: Uint8Array, origin = 0): Promise<void> {
     if (this.#isClosed) return Promise.reject(new Error('The queue is closed.'));
     if (!(bytes instanceof Uint8Array))
       return Promise.reject(new TypeError('A message must be encoded.'));
-    const message = {
+    return this.#arrivals.add({
       sequence: this.#nextSequence++,
       bytes,
       expiresAt: expiryOf(bytes),
       origin,
       isCopied: false,
-    };
-    const arrive = (): void => {
-      if (this.#isClosed) return;
-      this.#dispatcher.arrive(message);
-      this.#sweeper.expect(message.expiresAt);
-    };
-    const storing = this.#store.append(message);
-    if (storing !== undefined) return storing.then(arrive);
-    arrive();
-    return STORED;
+    });
   }
 
   /** It starts from the oldest message, with no credit. A bad filter throws a FilterError. */

@@ -12,7 +12,7 @@ export class SlidingBuffer {
   private readonly messages = new Map<number, StoredMessage>();
   private start: number;
   private bytes = 0;
-  /** The sequence after the last message that is stored. */
+  /** The sequence after the last message that has arrived. The store may hold later ones already. */
   end: number;
 
   constructor(
@@ -26,10 +26,12 @@ export class SlidingBuffer {
     return this.messages.size;
   }
 
-  /** Takes a message that the store has. `isWanted`: whether any cursor is behind the tail. */
+  /** Takes messages that the store has, in order. `isWanted`: whether any cursor is behind the tail. */
   push(message: StoredMessage, isWanted: boolean): void {
     this.end = message.sequence + 1;
     if (!isWanted) return this.dropBefore(this.end);
+    // Refused messages leave a gap, which may be too long to step through.
+    this.dropBefore(message.sequence - this.capacity);
     this.messages.set(message.sequence, message);
     this.bytes += message.bytes.length;
     while (this.end - this.start > this.capacity || this.bytes > MOST_BYTES)

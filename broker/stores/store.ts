@@ -16,7 +16,10 @@ export interface MessageStore {
   /** One more than the highest sequence in it when it was opened. */
   readonly firstFreeSequence: number;
   readonly count: number;
-  /** Takes sequences in rising order. A promise says when the message is safe, and they settle in order. */
+  /**
+   * Takes sequences in rising order, with gaps. A promise says when the message is safe, and promises may
+   * settle in any order. If it rejects or throws, the store must not hold the message.
+   */
   append(message: StoredMessage): Promise<void> | undefined;
   replace(before: StoredMessage, after: StoredMessage): void;
   remove(message: StoredMessage): void;
@@ -44,7 +47,7 @@ export interface Storage {
   names(): string[];
   /** Gives the same store for the same name. */
   store(name: string): SizedStore;
-  /** Frees all that belongs to a name. Its store must be empty, and is not to be used again. */
+  /** Frees all that belongs to a name, if its store is empty. Ask for the store anew after that. */
   forget(name: string): void;
   close(): Promise<void>;
 }

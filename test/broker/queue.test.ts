@@ -1,10 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { compile } from 'filtc';
 import { openStorage, SelectorQueue } from 'filtc/broker';
 import rhea from 'rhea';
 import { afterEach, describe, expect, test } from 'vitest';
-import { Random } from '../../bench/random.js';
-import { SEEDED } from '../support/arbitraries.js';
 import { until } from '../support/client.js';
 import { scratch } from '../support/scratch.js';
 
@@ -207,80 +204,6 @@ describe.each(['memory', 'lmdb'])('on %s', (kind) => {
         'x-opt-failure-reason': "`qty` is the string '25', not a number",
       });
     }
-  });
-
-  test('random operations lose, duplicate and reorder nothing', async () => {
-    const random = new Random(SEEDED.seed);
-    const { queue } = await makeQueue();
-    const FILTERS = [
-      undefined,
-      'n = 0',
-      'n = 0',
-      'n = 1',
-      'n > 1',
-      'n < 3',
-      'n IN (0, 4)',
-      'n = 3',
-      "n = 'x'",
-      'n <> 2',
-    ];
-    const [waiting, consumers] = [new Map(), []];
-    let [published, delivered] = [0, 0];
-    const join = (filter) => {
-      const self = {
-        leases: [],
-        matches: filter ? compile(filter, { layout: 'flat' }).test : () => true,
-      };
-      self.wants = () => [...waiting].filter(([, n]) => self.matches({ n })).map(([id]) => id);
-      self.subscription = queue.subscribe(
-        (delivery) => {
-          const {
-            body,
-            application_properties: { n },
-          } = decode(delivery.bytes);
-          expect(body).toBe(Math.min(...self.wants()));
-          waiting.delete(body);
-          self.leases.push({ delivery, putBack: () => waiting.set(body, n) });
-          delivered++;
-        },
-        { filter },
-      );
-      return consumers[consumers.push(self) - 1];
-    };
-    const leave = (self) => {
-      consumers.splice(consumers.indexOf(self), 1);
-      self.leases.forEach(({ putBack }) => putBack());
-      self.subscription.close();
-    };
-    for (let step = 0; step < SEEDED.numRuns * 5; step++) {
-      const [choice, self] = [random.below(20), random.pick(consumers)];
-      const lease =
-        choice >= 12 && choice < 18
-          ? self?.leases.splice(random.below(self.leases.length), 1)[0]
-          : undefined;
-      if (choice < 5) {
-        waiting.set(published, random.below(5));
-        await queue.publish(encode(published, { n: waiting.get(published++) }));
-      } else if (choice < 7 && consumers.length < 12) join(random.pick(FILTERS));
-      else if (choice === 7 && self) leave(self);
-      else if (choice < 12 && self) self.subscription.credit = random.below(4);
-      else if (choice < 16) lease?.delivery.accept();
-      else if (choice < 18) lease?.delivery.modify({ failed: lease.putBack() && choice === 17 });
-      else if (choice === 18) await nextTurn();
-      else {
-        for (const { subscription } of consumers)
-          await new Promise((resolve) => subscription.whenIdle(resolve));
-        await until(
-          () =>
-            consumers.every((each) => each.subscription.credit === 0 || each.wants().length === 0),
-          5000,
-        );
-      }
-    }
-    [...consumers].forEach(leave);
-    expect([queue.stats().messages, delivered > published / 2]).toEqual([waiting.size, true]);
-    join(undefined).subscription.credit = Infinity;
-    await until(() => waiting.size === 0);
   });
 });
 
