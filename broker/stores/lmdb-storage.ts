@@ -1,97 +1,125 @@
-import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import type { open as Open } from 'lmdb';
+import type { open as Open, RootDatabase } from 'lmdb';
+import { FILES } from './folder-check.js';
+import { claimFolder, markUsed } from './folder.js';
+import {
+  keyOf,
+  LAST_QUEUE_NUMBER,
+  LAST_SEQUENCE,
+  openTables,
+  type Tables,
+} from './lmdb-records.js';
+import { isLackOfRoom, Room } from './lmdb-room.js';
 import { LmdbStore, type Shared } from './lmdb-store.js';
-import type { Storage } from './store.js';
+import { Writer } from './lmdb-writer.js';
+import { type Storage, StoreFullError } from './store.js';
 
-const FORMAT_VERSION = 1;
+/** LMDB's longest key. */
+const LONGEST_NAME = 1978;
 
-const foldersInUse = new Set<string>();
-
-/** Opens or makes a data folder. A message's promise settles only once it is synced to disk. */
+/**
+ * Opens or makes a data folder, and refuses a damaged one. A message's promise settles only once it is
+ * synced to disk. `onError` hears of failed writes, now and then.
+ */
 export async function openStorage(
   folder: string,
   onError: (error: unknown) => void = console.error,
 ): Promise<Storage> {
   const { open } = await import('lmdb');
-  mkdirSync(folder, { recursive: true });
-  const unlock = await lock(open, realpathSync(folder));
-  const root = open<unknown, string>({
-    path: join(folder, 'messages.mdb'),
-    overlappingSync: false,
-  });
-  const close = async (): Promise<void> => {
-    await root.close();
-    await unlock();
+  try {
+    return await openFolder(open, folder, onError);
+  } catch (cause) {
+    if (!isLackOfRoom(cause)) throw cause;
+    const { message } = cause as Error;
+    throw new StoreFullError(`There is no room to set up ${folder} (${message}).`, { cause });
+  }
+}
+
+async function openFolder(
+  open: typeof Open,
+  folder: string,
+  onError: (error: unknown) => void,
+): Promise<Storage> {
+  const release = await claimFolder(open, folder);
+  const path = join(folder, FILES.messages);
+  let root: RootDatabase | undefined;
+  const closeFiles = async (): Promise<void> => {
+    await root?.close();
+    await release();
   };
-  const meta = root.openDB<number, string>({ name: 'meta', encoding: 'json' });
-  if (meta.get('format') === undefined) meta.putSync('format', FORMAT_VERSION);
-  const format = meta.get('format');
-  if (format !== FORMAT_VERSION) {
-    await close();
-    throw new Error(
-      `${folder} is of format version ${format}, and this release reads version ${FORMAT_VERSION}. Upgrade filtc.`,
-    );
+  try {
+    // LMDB's own batches have a promise that nobody can handle if their commit fails.
+    root = open({ path, overlappingSync: false, eventTurnBatching: false });
+    const tables = openTables(root, folder);
+    markUsed(folder);
+    return storageOf(tables, await Room.of(path, tables), onError, closeFiles);
+  } catch (error) {
+    await closeFiles();
+    throw error;
   }
-  const numbers = root.openDB<number, Buffer>({
-    name: 'queues',
-    encoding: 'json',
-    keyEncoding: 'binary',
-  });
-  const messages = root.openDB<Buffer, Buffer>({
-    name: 'messages',
-    encoding: 'binary',
-    keyEncoding: 'binary',
-  });
-  const shared: Shared = { messages, bytes: 0, onError };
+}
+
+function storageOf(
+  tables: Tables,
+  room: Room,
+  onError: (error: unknown) => void,
+  closeFiles: () => Promise<void>,
+): Storage {
+  // A forgotten store stays in both until nothing of it is on disk.
   const stores = new Map<string, LmdbStore>();
+  const numbers = new Set<number>();
+  const writer = new Writer(tables, room, onError, ({ name, queueNumber }) => {
+    stores.delete(name);
+    numbers.delete(queueNumber);
+  });
+  const shared: Shared = { messages: tables.messages, writer, bytes: 0 };
   let lastNumber = 0;
-  for (const { key, value } of [...numbers.getRange()]) {
-    stores.set(key.toString(), new LmdbStore(shared, value));
-    lastNumber = Math.max(lastNumber, value);
-  }
+  let closing: Promise<void> | undefined;
+
+  const add = (name: string, number: number, isNamed: boolean): LmdbStore => {
+    const store = new LmdbStore(shared, name, number, isNamed);
+    stores.set(name, store);
+    numbers.add(number);
+    return store;
+  };
+  // An earlier release may have left messages under a number whose name it failed to write.
+  const hasMessages = (number: number): boolean => {
+    const range = { start: keyOf(number, 0), end: keyOf(number, LAST_SEQUENCE), limit: 1 };
+    return [...tables.messages.getKeys(range)].length > 0;
+  };
+  const freeNumber = (): number => {
+    do lastNumber = (lastNumber % LAST_QUEUE_NUMBER) + 1;
+    while (numbers.has(lastNumber) || hasMessages(lastNumber));
+    return lastNumber;
+  };
+  const forget = (name: string): void => {
+    const store = stores.get(name);
+    if (store === undefined || store.count > 0) return;
+    store.isForgotten = true;
+    writer.noteChange(store);
+  };
+
+  for (const { key, value } of [...tables.queues.getRange()])
+    forget(add(key.toString(), value, true).name);
+
   return {
     get bytes() {
       return shared.bytes;
     },
-    names: () => [...stores.keys()],
+    names: () => [...stores.values()].filter((store) => !store.isForgotten).map(({ name }) => name),
     store(name) {
-      let store = stores.get(name);
-      if (store === undefined) {
-        // Writes commit in order, so the name is on disk no later than the queue's first message.
-        numbers.put(Buffer.from(name), ++lastNumber).catch(onError);
-        stores.set(name, (store = new LmdbStore(shared, lastNumber)));
-      }
+      const store = stores.get(name) ?? add(checked(name), freeNumber(), false);
+      if (store.isForgotten) store.reopen();
       return store;
     },
-    forget(name) {
-      if (stores.delete(name)) numbers.remove(Buffer.from(name)).catch(onError);
-    },
-    close,
+    forget,
+    close: () => (closing ??= writer.close().finally(closeFiles)),
   };
 }
 
-/**
- * Holds a reader's slot in a database that is never written. LMDB ties slots to file locks, so they
- * tell of a live process, and not of one that was killed or whose id has been reused.
- */
-async function lock(open: typeof Open, folder: string): Promise<() => Promise<void>> {
-  if (foldersInUse.has(folder)) throw new Error(`${folder} is in use by this process.`);
-  const guard = open({ path: join(folder, 'guard.mdb') });
-  const slot = guard.useReadTransaction();
-  const unlock = async (): Promise<void> => {
-    slot.done();
-    await guard.close();
-    foldersInUse.delete(folder);
-  };
-  foldersInUse.add(folder);
-  guard.readerCheck();
-  const other = guard
-    .readerList()
-    .match(/^\s*\d+/gm)
-    ?.map(Number)
-    .find((pid) => pid !== process.pid);
-  if (other === undefined) return unlock;
-  await unlock();
-  throw new Error(`${folder} is in use by process ${other}.`);
+/** A name that cannot be a key would fail the whole batch that it is written in. */
+function checked(name: string): string {
+  const key = Buffer.from(name);
+  if (key.length > 0 && key.length <= LONGEST_NAME && key.toString() === name) return name;
+  throw new RangeError(`A queue's name must be from 1 to ${LONGEST_NAME} bytes of UTF-8.`);
 }

@@ -88,7 +88,9 @@ export function memoryStorage(): Storage {
     names: () => [...stores.keys()],
     store: (name) =>
       stores.get(name) ?? (stores.set(name, new MemoryStore(usage)).get(name) as MemoryStore),
-    forget: (name) => void stores.delete(name),
+    forget(name) {
+      if (stores.get(name)?.count === 0) stores.delete(name);
+    },
     close: () => Promise.resolve(),
   };
 }
