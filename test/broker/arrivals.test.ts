@@ -47,17 +47,20 @@ test.each(['during', 'after'])(
 test('eight publishers at once lose nothing, and each keeps its order', async () => {
   const server = await startServer(['--data', scratch()]);
   const clients = await Promise.all(range(9).map(() => connect(server.port)));
-  const received = await clients[8].receive('q');
   const bodiesOf = (publisher) => range(500).map((index) => `${publisher}:${index}`);
-  const outcomes = await Promise.all(
-    range(8).map((publisher) =>
-      clients[publisher].send(
-        'q',
-        bodiesOf(publisher).map((body) => ({ body })),
-      ),
-    ),
-  );
-  expect(outcomes.flat()).toEqual(Array(4000).fill('accepted'));
+  const senders = range(8).map((publisher) => clients[publisher].connection.open_sender('q'));
+  await until(() => senders.every((sender) => sender.sendable()));
+  let accepted = 0;
+  // The broker is held while they send, so that it finds all of it in one turn.
+  server.child.kill('SIGSTOP');
+  senders.forEach((sender, publisher) => {
+    sender.on('accepted', () => accepted++);
+    for (const body of bodiesOf(publisher)) sender.send({ body });
+  });
+  await nextTurn();
+  server.child.kill('SIGCONT');
+  await until(() => accepted === 4000);
+  const received = await clients[8].receive('q');
   await until(() => received.messages.length >= 4000);
   for (const publisher of range(8)) {
     const own = received.bodies().filter((body) => body.startsWith(`${publisher}:`));
