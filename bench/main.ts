@@ -10,6 +10,7 @@ const SUITES: Record<string, () => Promise<{ run(): void | Promise<void> }>> = {
   index: () => import('./index/suite.js'),
   queue: () => import('./queue.js'),
   route: () => import('./route.js'),
+  soak: () => import('./soak/suite.js'),
 };
 
 const [name] = process.argv.slice(2);

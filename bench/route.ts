@@ -1,16 +1,22 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import rhea from 'rhea';
-import { route } from '../broker/index.js';
+import { route, type Router } from '../broker/index.js';
 import type { RouteSettings } from '../broker/router/routes.js';
 import { duration, table } from '../compiler/bench/table.js';
 import { liveBytes } from './allocation.js';
+import { startServer } from './child.js';
 import { encode } from './orders.js';
 import { publish, verdicts } from './report.js';
 
-const [MESSAGES, FEW, MANY] = [15_000, 4, 10_000];
+const [MESSAGES, FEW, LINKS, MANY] = [15_000, 4, 2000, 10_000];
+
+interface Case {
+  readonly name: string;
+  readonly routes: RouteSettings['routes'];
+  /** Routed before the clock starts. */
+  readonly prelude: readonly Buffer[];
+  readonly messages: readonly Buffer[];
+}
 
 const routesOf = (count: number): RouteSettings['routes'] =>
   Object.fromEntries(
@@ -20,107 +26,101 @@ const routesOf = (count: number): RouteSettings['routes'] =>
     ]),
   );
 
+/** So many orders, which take turns at the colours. */
+function orders(count: number, colors: number, prefix = 'c'): Buffer[] {
+  const kinds = Array.from({ length: colors }, (_, index) =>
+    encode({ subject: 'order', application_properties: { color: prefix + index, weight: 5 } }),
+  );
+  return Array.from({ length: count }, (_, index) => kinds[index % colors] as Buffer);
+}
+
 async function withBroker<Result>(
   flags: string[],
-  work: (url: string) => Promise<Result>,
+  work: (port: number) => Promise<Result>,
 ): Promise<Result> {
-  const broker = spawn(process.execPath, [
-    fileURLToPath(new URL('../cli/main.js', import.meta.url)),
-    'serve',
-    '--port',
-    '0',
-    ...flags,
-  ]);
+  const { server, port } = await startServer(flags);
   try {
-    return await work(
-      String(await once(broker.stdout, 'data'))
-        .trim()
-        .replace('listening on ', ''),
-    );
+    return await work(port);
   } finally {
-    broker.kill();
+    await server.stop();
   }
 }
 
-/** Sends so many messages to the source, or until the broker stops giving credit. */
-async function fill(url: string, count: number, color: (index: number) => string): Promise<void> {
-  const connection = rhea
-    .create_container()
-    .connect({ host: '127.0.0.1', port: Number(new URL(url).port), reconnect: false });
-  const sender = connection.open_sender('source');
-  const messages = Array.from({ length: FEW }, (_, index) =>
-    encode({ subject: 'order', application_properties: { color: color(index), weight: 5 } }),
-  );
+/** Sends the messages, or as many as the broker gives credit for. */
+async function fill(port: number, address: string, messages: readonly Buffer[]): Promise<void> {
+  const connection = rhea.create_container().connect({ host: '127.0.0.1', port, reconnect: false });
+  const sender = connection.on('disconnected', () => undefined).open_sender(address);
   let [sent, accepted] = [0, 0];
   sender
     .on('accepted', () => accepted++)
     .on('sendable', () => {
-      while (sent < count && sender.sendable())
-        sender.send(messages[sent++ % FEW] as Buffer, undefined, 0);
+      while (sent < messages.length && sender.sendable())
+        sender.send(messages[sent++] as Buffer, undefined, 0);
     });
-  for (let before = -1; accepted < count && before < accepted; await pause(250)) before = accepted;
+  for (let before = -1; accepted < messages.length && before < accepted; await pause(250))
+    before = accepted;
   connection.close();
+}
+
+function startRouter(port: number, settings: RouteSettings): Router {
+  const url = `amqp://127.0.0.1:${port}`;
+  return route({ ...settings, url, from: 'source', maxLinks: LINKS, log: () => undefined });
 }
 
 /** Nanoseconds for a message: on the clock, and of the worker's CPU. */
 async function timeRouting(
-  url: string,
-  settings: RouteSettings,
-  count: number,
-  color: (index: number) => string,
+  port: number,
+  { routes, prelude, messages }: Case,
 ): Promise<[number, number]> {
-  await fill(url, count, color);
-  const router = route({ ...settings, url, from: 'source', log: () => undefined });
+  await fill(port, 'source', [...prelude, ...messages]);
+  const router = startRouter(port, { routes, unmatched: 'topic://rest', failed: 'topic://failed' });
   await router.ready;
-  const [start, cpu] = [performance.now(), process.cpuUsage()];
-  while (router.stats().done < count) await pause(5);
+  while (router.stats().done < prelude.length) await pause(1);
+  const [start, cpu, doneBefore] = [performance.now(), process.cpuUsage(), router.stats().done];
+  while (router.stats().done < prelude.length + messages.length) await pause(5);
   const { user, system } = process.cpuUsage(cpu);
-  const elapsed = performance.now() - start;
+  const [elapsed, count] = [performance.now() - start, router.stats().done - doneBefore];
   await router.close();
   return [(elapsed * 1e6) / count, ((user + system) * 1e3) / count];
 }
 
-async function growthWhileBlocked(url: string): Promise<number> {
-  await fill(url, Infinity, () => 'c0');
-  const router = route({
-    url,
-    from: 'source',
-    routes: { full: 'TRUE' },
-    unmatched: 'drop',
-    log: () => undefined,
-  });
+async function growthWhileBlocked(port: number): Promise<number> {
+  for (const address of ['full', 'source']) await fill(port, address, orders(MESSAGES, 1));
+  const router = startRouter(port, { routes: { full: 'TRUE' }, unmatched: 'drop' });
   await pause(1500);
-  const before = liveBytes();
+  const [before, { done }] = [liveBytes(), router.stats()];
   await pause(4000);
   const growth = liveBytes() - before;
-  if (router.stats().done > 0 || router.stats().inFlight === 0)
+  if (router.stats().done > done || router.stats().inFlight === 0)
     throw new Error('The destination was not blocked.');
   await router.close();
   return growth;
 }
 
 export async function run(): Promise<void> {
+  const [few, many, messages] = [routesOf(FEW), routesOf(MANY), orders(MESSAGES, FEW)];
+  const large = encode({ subject: 'order', application_properties: {} }, 15 * 2 ** 20);
   const cases = [
-    { name: `${FEW} routes`, routes: routesOf(FEW), count: MESSAGES, isMatched: true },
-    { name: '10,000 routes', routes: routesOf(MANY), count: MESSAGES, isMatched: true },
+    { name: `${FEW} routes`, routes: few, prelude: [], messages },
+    { name: '10,000 routes', routes: many, prelude: [], messages },
+    {
+      name: '10,000 routes, 2,000 open links',
+      routes: many,
+      prelude: orders(LINKS, LINKS),
+      messages,
+    },
+    { name: `${FEW} routes, after a message of 15 MiB`, routes: few, prelude: [large], messages },
     {
       name: '10,000 routes, unmatched, with failed',
-      routes: routesOf(MANY),
-      count: MESSAGES / 15,
-      isMatched: false,
+      routes: many,
+      prelude: [],
+      messages: orders(MESSAGES / 15, 1, 'other'),
     },
   ].map((each) => ({ ...each, wall: Infinity, cpu: Infinity }));
-  await withBroker([], async (url) => {
+  await withBroker([], async (port) => {
     for (let round = 0; round < 3; round++) {
       for (const each of cases) {
-        const settings = {
-          routes: each.routes,
-          unmatched: 'topic://rest',
-          failed: 'topic://failed',
-        };
-        const [wall, cpu] = await timeRouting(url, settings, each.count, (index) =>
-          each.isMatched ? `c${index}` : 'other',
-        );
+        const [wall, cpu] = await timeRouting(port, each);
         [each.wall, each.cpu] = [Math.min(each.wall, wall), Math.min(each.cpu, cpu)];
       }
     }
@@ -132,13 +132,12 @@ export async function run(): Promise<void> {
     Math.round(1e9 / wall).toLocaleString('en'),
     duration(cpu),
   ]);
+  const againstFew = (index: number): number =>
+    (results[0]?.wall ?? NaN) / (results[index]?.wall ?? NaN);
   const targets = verdicts(
-    [
-      'throughput with 10,000 routes, against a few',
-      (results[0]?.wall ?? NaN) / (results[1]?.wall ?? NaN),
-      'at least',
-      0.8,
-    ],
+    ['throughput with 10,000 routes, against a few', againstFew(1), 'at least', 0.8],
+    ['throughput with 2,000 open links, against a few', againstFew(2), 'at least', 0.8],
+    ['throughput after a large message, against none', againstFew(3), 'at least', 0.8],
     ['memory growth while a destination is blocked', growth / 2 ** 20, 'at most', 1, 'MiB'],
   );
   publish('route', [table([['case', 'messages a second', 'CPU a message'], ...rows]), targets], {
