@@ -39,14 +39,88 @@ class Opaque {
         this.contents = contents;
     }
 }
+class WorkMeter {
+    /** Once below zero it stays there, so code that catches the exception cannot hide it. */
+    left = Infinity;
+}
+class Sieve {
+    /** The last unit has the sign bit, so a short tail starts further up. */
+    firstBit;
+    literalUnits = [];
+    hasGaps;
+    state = 0;
+    skips = 0;
+    constructor(segment, isByteText) {
+        UNIT_MASKS.fill(0);
+        let [bit, gaps] = [31, 0];
+        for (let index = segment.length - 1; index >= 0 && bit >= 0; index--) {
+            const part = segment[index];
+            for (let left = typeof part === 'number' ? part : part.length; left > 0 && bit >= 0;) {
+                left--;
+                if (typeof part === 'number') {
+                    gaps |= 1 << bit--;
+                    continue;
+                }
+                const unit = isByteText ? part.charCodeAt(left) : byteForUnit(part.charCodeAt(left));
+                UNIT_MASKS[unit] = UNIT_MASKS[unit] | (1 << bit--);
+                this.literalUnits.push(unit);
+            }
+        }
+        this.hasGaps = gaps !== 0;
+        this.firstBit = 1 << (bit + 1);
+        // `_` takes a code point's first unit, and stays for the rest. In a string, a lone second half is one too.
+        for (let unit = 0; unit < 256 && gaps !== 0; unit++) {
+            const continues = (unit & 0xc0) === 0x80;
+            if (continues)
+                UNIT_MASKS[256 + unit] = gaps;
+            if (!continues || !isByteText)
+                UNIT_MASKS[unit] = UNIT_MASKS[unit] | gaps;
+        }
+    }
+}
+class GappedSearch {
+    points;
+    /** The indexes of the segment's literal code points, in the order to try them. */
+    order;
+    /** For each slot, where its row starts in `bits`. */
+    rowStarts = new Int32Array(POINT_SLOTS);
+    bits;
+    /** The code points of the current stretch. */
+    stretch;
+    constructor(points, capacity) {
+        const rowLength = (capacity >> 5) + 2;
+        const order = new Int32Array(points.length);
+        let [literals, rows] = [0, 0];
+        for (let index = 0; index < points.length; index++) {
+            if (points[index] === ANY_POINT)
+                continue;
+            order[literals++] = index;
+            this.rowStarts[slotOfPoint(points[index])] ||=
+                (1 + (rows++ % MOST_ROWS)) * rowLength;
+        }
+        this.points = points;
+        this.order = order.subarray(0, literals);
+        this.bits = new Int32Array((1 + Math.min(rows, MOST_ROWS)) * rowLength);
+        this.stretch = new Int32Array(capacity);
+    }
+}
 class ValueSet {
     members;
     keys;
+    /** The length of its longest string or binary. */
+    longest = 0;
     constructor(members) {
         this.members = members;
         this.keys = new Set(members.map((member) => keyBeside(member, member)));
+        for (const member of members) {
+            const units = member instanceof Binary ? member.bytes : typeof member === 'string' ? member : '';
+            this.longest = Math.max(this.longest, units.length);
+        }
     }
 }
+const LONG_TEXT = 256;
+const WORK = /* @__PURE__ */ new WorkMeter();
+const OUT_OF_WORK = /* @__PURE__ */ new RangeError('The evaluation takes too much work.');
 const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)(?:T([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:\.(\d+))?)?(?:Z|([+-])([01]\d|2[0-3])(?::?([0-5]\d))?)?)?$/;
 const MALFORMED_MESSAGE = /* @__PURE__ */ new Failure('malformed-message');
 const TYPE_MISMATCH = /* @__PURE__ */ new Failure('type-mismatch');
@@ -58,10 +132,26 @@ const AMQP = {
     remainderNeedsWholeNumbers: true,
     truncatesDivision: false,
 };
+const ANY_POINT = -1;
+const UNIT_MASKS = /* @__PURE__ */ new Int32Array(512);
+const STRIDE = 4096;
+const WIDEST_TAIL = 128;
+const POINT_SLOTS = 1024;
+const MOST_ROWS = 128;
+const MOST_MISFITS = 16;
 const DIVISION_BY_ZERO = /* @__PURE__ */ new Failure('division-by-zero');
 const LONGEST_STRING = 0x10000000;
 const INVALID_ARGUMENT = /* @__PURE__ */ new Failure('invalid-argument');
 const ISO_DURATION = /^P(?!$)(?:(\d+)W)?(?:(\d+)D)?(?:T(?!$)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)(?:\.(\d+))?S)?)?$/;
+function spendWork(units) {
+    if ((WORK.left -= units) < 0)
+        throw OUT_OF_WORK;
+}
+function isSameText(left, right) {
+    if (left.length > LONG_TEXT && left.length === right.length)
+        spendWork(1.5 * left.length);
+    return left === right;
+}
 function splitsPair(text, index) {
     return (index > 0 &&
         index < text.length &&
@@ -72,7 +162,8 @@ function compareText(left, right) {
     const shared = Math.min(left.length, right.length);
     let index = 0;
     while (index < shared && left.charCodeAt(index) === right.charCodeAt(index))
-        index++;
+        if (++index === LONG_TEXT)
+            spendWork(6 * shared);
     if (index === shared)
         return left.length - right.length;
     if (splitsPair(left, index) || splitsPair(right, index))
@@ -82,6 +173,8 @@ function compareText(left, right) {
 function compareBytes(left, right) {
     const shared = Math.min(left.length, right.length);
     for (let index = 0; index < shared; index++) {
+        if (index === LONG_TEXT)
+            spendWork(4 * shared);
         const difference = left[index] - right[index];
         if (difference !== 0)
             return difference;
@@ -95,12 +188,22 @@ function numberOf(value) {
         return value.float;
     return value instanceof Binary ? value.integer : undefined;
 }
+function spendOnLength(length, unitsEach) {
+    if (length > LONG_TEXT)
+        spendWork(length * unitsEach);
+}
+function partsOf(form, text) {
+    if (text.length > LONG_TEXT && !/\d{20}/.test(text.slice(0, LONG_TEXT)))
+        return null;
+    spendOnLength(text.length, 20);
+    return form.exec(text);
+}
 function clockTime(hours = '0', minutes = '0', seconds = '0', fraction = '') {
     const milliseconds = Number(fraction.slice(0, 3).padEnd(3, '0'));
     return ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000 + milliseconds;
 }
 function parseDate(text) {
-    const parts = text[4] === '-' ? ISO_DATE.exec(text) : null;
+    const parts = text[4] === '-' ? partsOf(ISO_DATE, text) : null;
     if (parts === null)
         return undefined;
     const [, year, month, day, hours, minutes, seconds, fraction, sign, zoneHours, zoneMinutes] = parts;
@@ -129,7 +232,7 @@ function orderOf(rules, comparator, left, right) {
     const mayOrder = isEquality || !rules.ordersOnlyNumbers;
     if (typeof left === 'string' && typeof right === 'string') {
         if (isEquality)
-            return left === right ? 0 : 1;
+            return isSameText(left, right) ? 0 : 1;
         return mayOrder ? compareText(left, right) : undefined;
     }
     if (typeof left === 'boolean' && typeof right === 'boolean') {
@@ -227,6 +330,7 @@ function unwrapLong(value, isSigned) {
     return Number.isInteger(value) && !Number.isSafeInteger(value) ? BigInt(value) : value;
 }
 function unwrapMap(keysAndValues) {
+    spendWork(100 * keysAndValues.length);
     const map = new Map();
     for (let index = 0; index + 1 < keysAndValues.length; index += 2) {
         const key = keysAndValues[index];
@@ -314,6 +418,8 @@ function toResult(outcome) {
     return typeof outcome === 'boolean' ? outcome : null;
 }
 function stepForward(text, start, count) {
+    if (count > LONG_TEXT)
+        spendOnLength(Math.min(count, text.length - start), 8);
     let index = start;
     for (let step = 0; step < count; step++) {
         if (index >= text.length)
@@ -343,6 +449,8 @@ function fitForward(text, start, segment, firstPart) {
     return position;
 }
 function stepBack(text, end, count) {
+    if (count > LONG_TEXT)
+        spendOnLength(Math.min(count, end), 8);
     let index = end;
     for (let step = 0; step < count; step++) {
         if (index <= 0)
@@ -362,14 +470,286 @@ function fitBackward(text, segment) {
     }
     return position;
 }
-function fitLeftmost(text, start, segment) {
+function isWorkBounded() {
+    return WORK.left !== Infinity;
+}
+function suitsEngineSearch(text, literal) {
+    return text.length <= LONG_TEXT || (literal.length <= 32 && !isWorkBounded());
+}
+function bytesOfByteText(text) {
+    const bytes = new Uint8Array(text.length);
+    for (let at = 0; at < text.length; at++)
+        bytes[at] = text.charCodeAt(at);
+    return bytes;
+}
+function pointWidth(text, point) {
+    if (point < 0x80)
+        return 1;
+    if (typeof text === 'string')
+        return point < 0x10000 ? 1 : 2;
+    return point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
+}
+function pointAt(text, at) {
+    if (typeof text === 'string') {
+        const unit = text.charCodeAt(at);
+        return (unit & 0xfc00) === 0xd800 ? text.codePointAt(at) : unit;
+    }
+    const lead = text[at];
+    if (lead < 0x80)
+        return lead;
+    const second = text[at + 1] & 0x3f;
+    if (lead < 0xe0)
+        return ((lead & 0x1f) << 6) | second;
+    const tail = (second << 6) | (text[at + 2] & 0x3f);
+    if (lead < 0xf0)
+        return ((lead & 0x0f) << 12) | tail;
+    return ((lead & 0x07) << 18) | (tail << 6) | (text[at + 3] & 0x3f);
+}
+function pointsOfSegment(segment, room, isByteText) {
+    const points = new Int32Array(room).fill(ANY_POINT);
+    let count = 0;
+    for (const part of segment) {
+        if (typeof part === 'number') {
+            count += part;
+            continue;
+        }
+        const literal = isByteText && /[\x80-\xff]/.test(part) ? bytesOfByteText(part) : part;
+        for (let at = 0; at < literal.length;)
+            at += pointWidth(literal, (points[count++] = pointAt(literal, at)));
+    }
+    return count === room ? points : points.subarray(0, count);
+}
+function byteForUnit(unit) {
+    return unit < 0x80 ? unit : ((unit & 0xfc00) === 0xdc00 ? 0x80 : 0xc0) | (unit & 0x3f);
+}
+function siftString(sieve, text, from, stop) {
+    const masks = UNIT_MASKS;
+    const firstBit = sieve.firstBit | 0;
+    let state = sieve.state | 0;
+    let at = from | 0;
+    while (at < stop) {
+        const unit = byteForUnit(text.charCodeAt(at++));
+        state =
+            (((state << 1) | firstBit) & masks[unit]) |
+                (state & masks[256 + unit]);
+        if (state < 0)
+            break;
+    }
+    sieve.state = state;
+    return at;
+}
+function passPlainBytes(sieve, bytes, from, stop) {
+    const masks = UNIT_MASKS;
+    const view = new DataView(bytes.buffer, bytes.byteOffset, stop);
+    const firstBit = sieve.firstBit | 0;
+    let state = sieve.state | 0;
+    let at = from | 0;
+    for (const last = (stop - 4) | 0; at <= last; at += 4) {
+        const units = view.getInt32(at, true);
+        const first = ((state << 1) | firstBit) & masks[units & 0xff];
+        const second = ((first << 1) | firstBit) & masks[(units >> 8) & 0xff];
+        const third = ((second << 1) | firstBit) & masks[(units >> 16) & 0xff];
+        const fourth = ((third << 1) | firstBit) & masks[(units >> 24) & 0xff];
+        if ((first | second | third | fourth) < 0)
+            break;
+        state = fourth;
+    }
+    sieve.state = state;
+    return at;
+}
+function siftBytes(sieve, bytes, from, stop) {
+    const masks = UNIT_MASKS;
+    const firstBit = sieve.firstBit | 0;
+    let at = sieve.hasGaps || stop - from < 64 ? from | 0 : passPlainBytes(sieve, bytes, from, stop);
+    let state = sieve.state | 0;
+    while (at < stop) {
+        const unit = bytes[at++];
+        state =
+            (((state << 1) | firstBit) & masks[unit]) |
+                (state & masks[256 + unit]);
+        if (state < 0)
+            break;
+    }
+    sieve.state = state;
+    return at;
+}
+function skipAhead(sieve, bytes, at, end) {
+    const { literalUnits } = sieve;
+    if (literalUnits.length === 0 || !('utf8Slice' in bytes))
+        return at;
+    const wanted = literalUnits[sieve.skips++ % literalUnits.length];
+    const from = at - WIDEST_TAIL;
+    const found = bytes.subarray(from, end).indexOf(wanted);
+    const next = found < 0 ? end : Math.max(at, from + found - WIDEST_TAIL);
+    spendWork(100 + (next - at) / 32);
+    if (next > at)
+        sieve.state = 0;
+    return next;
+}
+function sift(sieve, text, from, end) {
+    for (let at = from; at < end;) {
+        const stop = Math.min(end, at + STRIDE);
+        const isString = typeof text === 'string';
+        const next = isString ? siftString(sieve, text, at, stop) : siftBytes(sieve, text, at, stop);
+        spendWork((next - at) * (isString ? 1.25 : 1));
+        if (sieve.state < 0)
+            return next;
+        at = isString || next === end ? next : skipAhead(sieve, text, next, end);
+    }
+    return -1;
+}
+function isContinuation(byte) {
+    return (byte & 0xc0) === 0x80;
+}
+function isInsidePoint(text, at, end) {
+    if (at === end)
+        return false;
+    return typeof text === 'string' ? splitsPair(text, at) : isContinuation(text[at]);
+}
+function countFitting(text, start, end, points) {
+    let fitted = 0;
+    for (let at = end; fitted < points.length && at > start; fitted++) {
+        do
+            at--;
+        while (isInsidePoint(text, at, end));
+        const wanted = points[points.length - 1 - fitted];
+        if (wanted !== ANY_POINT && wanted !== pointAt(text, at))
+            break;
+    }
+    return fitted;
+}
+function slotOfPoint(point) {
+    return point < 0x80 ? point : 0x200 | ((point ^ (point >> 9)) & 0x1ff);
+}
+function startsThatMayFit({ points, order, rowStarts, bits }, first) {
+    let [alive, useful, tried] = [-1, 0, 0];
+    for (; tried < order.length && alive !== 0; tried++) {
+        const index = order[tried];
+        const row = rowStarts[slotOfPoint(points[index])];
+        const word = row + ((first + index) >> 5);
+        const shift = index & 31;
+        // In two steps, because a shift by 32 is one by 0.
+        const stands = (bits[word] >>> shift) | ((bits[word + 1] << 1) << (31 - shift));
+        if ((alive & stands) === alive)
+            continue;
+        alive &= stands;
+        order[tried] = order[useful];
+        order[useful++] = index;
+    }
+    spendWork(8 * tried);
+    return alive;
+}
+function fitsInStretch({ points, stretch }, start) {
+    let index = 0;
+    while (index < points.length &&
+        (points[index] === ANY_POINT || points[index] === stretch[start + index]))
+        index++;
+    spendWork(10 + 3 * index);
+    return index === points.length;
+}
+function firstGappedFit(search, starts) {
+    for (let first = 0; first < starts; first += 32) {
+        for (let alive = startsThatMayFit(search, first); alive !== 0; alive &= alive - 1) {
+            const start = first + 31 - Math.clz32(alive & -alive);
+            if (start < starts && fitsInStretch(search, start))
+                return start;
+        }
+    }
+    return -1;
+}
+function afterPoints(text, start, count) {
+    let at = start;
+    for (let step = 0; step < count; step++)
+        at += pointWidth(text, pointAt(text, at));
+    return at;
+}
+function findGapped(text, start, end, points) {
+    const capacity = Math.min(end - start, 1024 + 8 * points.length);
+    spendWork(2000 + capacity);
+    const search = new GappedSearch(points, capacity);
+    const { stretch, bits, rowStarts } = search;
+    // Stretches overlap, so that every fit lies whole in one.
+    const advance = capacity - points.length + 1;
+    for (let from = start;;) {
+        spendWork(8 * capacity + bits.length / 4);
+        bits.fill(0);
+        let [at, next, count] = [from, end, 0];
+        for (; count < capacity && at < end; count++) {
+            if (count === advance)
+                next = at;
+            const point = (stretch[count] = pointAt(text, at));
+            const word = rowStarts[slotOfPoint(point)] + (count >> 5);
+            bits[word] = bits[word] | (1 << (count & 31));
+            at += pointWidth(text, point);
+        }
+        const fit = firstGappedFit(search, count - points.length + 1);
+        if (fit >= 0)
+            return afterPoints(text, from, fit + points.length);
+        if (at >= end)
+            return -1;
+        from = next;
+    }
+}
+function findLiteral(text, start, end, points) {
+    const borders = new Int32Array(points.length + 1);
+    for (let index = 1, fitted = 0; index < points.length; index++) {
+        while (fitted > 0 && points[fitted] !== points[index])
+            fitted = borders[fitted];
+        if (points[fitted] === points[index])
+            fitted++;
+        borders[index + 1] = fitted;
+    }
+    for (let at = start, fitted = 0; at < end;) {
+        const stop = Math.min(end, at + STRIDE);
+        let steps = stop - at;
+        while (at < stop) {
+            const point = pointAt(text, at);
+            at += pointWidth(text, point);
+            for (; fitted > 0 && points[fitted] !== point; steps++)
+                fitted = borders[fitted];
+            if (points[fitted] === point && ++fitted === points.length)
+                break;
+        }
+        spendWork(4 * steps);
+        if (fitted === points.length)
+            return at;
+    }
+    return -1;
+}
+function findSegment(text, start, end, segment) {
+    let leastUnits = 0;
+    for (const part of segment)
+        leastUnits += typeof part === 'number' ? part : part.length;
+    if (leastUnits > end - start)
+        return -1;
+    spendWork(800 + 12 * leastUnits);
+    const points = pointsOfSegment(segment, leastUnits, typeof text !== 'string');
+    const sieve = new Sieve(segment, typeof text !== 'string');
+    let wasted = 0;
+    for (let at = sift(sieve, text, start, end); at >= 0; at = sift(sieve, text, at, end)) {
+        const fitted = countFitting(text, start, at, points);
+        spendWork(30 + 6 * fitted);
+        if (fitted === points.length && !isInsidePoint(text, at, end))
+            return at;
+        // The sieve lets too much through, so a method takes over that is slower, but never much.
+        if ((wasted += 8 + fitted) > 64 + 2 * points.length + (at - start) / 8)
+            return (points.includes(ANY_POINT) ? findGapped : findLiteral)(text, start, end, points);
+    }
+    return -1;
+}
+function fitLeftmost(text, start, limit, segment) {
     const lead = segment[0];
     const firstLiteral = typeof lead === 'number' ? 1 : 0;
     const earliest = typeof lead === 'number' ? stepForward(text, start, lead) : start;
     const literal = segment[firstLiteral];
     if (typeof literal !== 'string' || earliest < 0)
         return earliest;
+    if (!suitsEngineSearch(text, literal))
+        return findSegment(text, start, limit, segment);
+    let misfits = 0;
     for (let at = text.indexOf(literal, earliest); at >= 0; at = text.indexOf(literal, at + 1)) {
+        if (misfits++ === MOST_MISFITS)
+            return findSegment(text, start, limit, segment);
         if (splitsPair(text, at) || splitsPair(text, at + literal.length))
             continue;
         const end = fitForward(text, at + literal.length, segment, firstLiteral + 1);
@@ -387,7 +767,7 @@ function matchesLike(text, pattern) {
         return false;
     const limit = fitBackward(text, pattern[last]);
     for (let index = 1; index < last && position >= 0 && position <= limit; index++) {
-        position = fitLeftmost(text, position, pattern[index]);
+        position = fitLeftmost(text, position, limit, pattern[index]);
     }
     return position >= 0 && position <= limit;
 }
@@ -452,7 +832,7 @@ function calculateIntegers(operator, a, b) {
     }
 }
 function parseDuration(text) {
-    const parts = text[0] === 'P' ? ISO_DURATION.exec(text) : null;
+    const parts = text[0] === 'P' ? partsOf(ISO_DURATION, text) : null;
     if (parts === null)
         return undefined;
     const [, weeks = '0', days = '0', hours, minutes, seconds, fraction] = parts;
@@ -488,7 +868,11 @@ function calculate(rules, operator, left, right) {
             : calculateIntegers(operator, a, b);
     }
     if (operator === '+' && typeof left === 'string' && typeof right === 'string') {
-        return left.length + right.length > LONGEST_STRING ? INVALID_ARGUMENT : left + right;
+        if (left.length + right.length > LONGEST_STRING)
+            return INVALID_ARGUMENT;
+        // The engine copies them only once the result is read.
+        spendOnLength(left.length + right.length, 1);
+        return left + right;
     }
     if ((operator === '+' || operator === '-') && rules.timestamps === 'convert') {
         if (left instanceof Timestamp)
@@ -499,6 +883,7 @@ function calculate(rules, operator, left, right) {
     return gapOrMismatch(left, right);
 }
 function toHex(bytes) {
+    spendWork(150 * bytes.length);
     let hex = '';
     for (const byte of bytes)
         hex += byte.toString(16).padStart(2, '0');
@@ -541,6 +926,8 @@ function isIn(rules, value, set) {
     if (value instanceof Timestamp && (typeof sample === 'string' || rules.timestamps === 'apart')) {
         return isAmong(rules, value, set.members);
     }
+    if (sample instanceof Binary && value instanceof Binary && value.bytes.length > set.longest)
+        return false;
     return set.keys.has(keyBeside(value, sample));
 }
 function heavyRed_test(message) {

@@ -10,6 +10,7 @@ import {
   TYPE_MISMATCH,
   type Value,
 } from './values.js';
+import { spendOnLength } from './work.js';
 
 export type ArithmeticOperator = '+' | '-' | '*' | '/' | '%';
 export type Sign = '+' | '-';
@@ -35,7 +36,10 @@ export function calculate(
       : calculateIntegers(operator, a, b);
   }
   if (operator === '+' && typeof left === 'string' && typeof right === 'string') {
-    return left.length + right.length > LONGEST_STRING ? INVALID_ARGUMENT : left + right;
+    if (left.length + right.length > LONGEST_STRING) return INVALID_ARGUMENT;
+    // The engine copies them only once the result is read.
+    spendOnLength(left.length + right.length, 1);
+    return left + right;
   }
   if ((operator === '+' || operator === '-') && rules.timestamps === 'convert') {
     if (left instanceof Timestamp) return shiftTime(rules, operator, left, right);

@@ -1,3 +1,5 @@
+import { isWorkBounded, LONG_TEXT, spendWork } from './work.js';
+
 /** Every host has it, but only the DOM's and Node's typings say so. */
 declare const TextDecoder: new (
   label: string,
@@ -9,7 +11,20 @@ const UTF8 = /* @__PURE__ */ new TextDecoder('utf-8', { ignoreBOM: true });
 /** The decoder's overhead is more than a loop over so many ASCII bytes costs. */
 const SHORT_TEXT = 12;
 
+/** For a long stretch, which it reads four bytes at a time. */
+export function isAscii(bytes: Uint8Array, start: number, end: number): boolean {
+  spendWork((end - start) / 4);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, end);
+  let at = start;
+  for (; at + 8 <= end; at += 8)
+    if (((view.getInt32(at, true) | view.getInt32(at + 4, true)) & 0x80808080) !== 0) return false;
+  for (; at < end; at++) if ((bytes[at] as number) >= 0x80) return false;
+  return true;
+}
+
 export function decodeUtf8(bytes: Uint8Array, start = 0, end = bytes.length): string {
+  if (end - start > LONG_TEXT && isWorkBounded())
+    spendWork((end - start) * (isAscii(bytes, start, end) ? 1 : 10));
   if (end - start <= SHORT_TEXT) {
     let text = '';
     let at = start;
@@ -26,6 +41,7 @@ export function decodeUtf8(bytes: Uint8Array, start = 0, end = bytes.length): st
 export function compareBytes(left: Uint8Array, right: Uint8Array): number {
   const shared = Math.min(left.length, right.length);
   for (let index = 0; index < shared; index++) {
+    if (index === LONG_TEXT) spendWork(4 * shared);
     const difference = (left[index] as number) - (right[index] as number);
     if (difference !== 0) return difference;
   }
@@ -33,6 +49,7 @@ export function compareBytes(left: Uint8Array, right: Uint8Array): number {
 }
 
 export function toHex(bytes: Uint8Array): string {
+  spendWork(150 * bytes.length);
   let hex = '';
   for (const byte of bytes) hex += byte.toString(16).padStart(2, '0');
   return hex;

@@ -6,13 +6,21 @@ import { ABSENT, checkedPosition } from './wire-format.js';
 import { findEntry, walkOf } from './wire-sections.js';
 import { byteText } from './wire-text.js';
 import { valueAt } from './wire-values.js';
+import { spendOnLength, spendWork } from './work.js';
 
 /** `exact` is what the holder has under the name as it was written. */
 export function caselessEntry(exact: unknown, holder: unknown, name: string): unknown {
   if (exact !== undefined || typeof holder !== 'object' || holder === null) return exact;
-  const wanted = name.toLowerCase();
-  const key = Object.keys(holder).find((each) => each.toLowerCase() === wanted);
+  const wanted = caseless(name);
+  const keys = Object.keys(holder);
+  spendOnLength(keys.length, 200);
+  const key = keys.find((each) => caseless(each) === wanted);
   return key === undefined ? undefined : (holder as Entries)[key];
+}
+
+function caseless(name: string): string {
+  spendWork(20 + 12 * name.length);
+  return name.toLowerCase();
 }
 
 export function namedEntry(holder: unknown, name: Value): unknown {
@@ -22,14 +30,16 @@ export function namedEntry(holder: unknown, name: Value): unknown {
 }
 
 export function findCaseless(bytes: Uint8Array, section: number, name: string): number {
+  spendOnLength(name.length, 4);
   const exact = findEntry(bytes, section, byteText(name));
   if (exact !== ABSENT) return exact;
   // The search has passed every key, and noted where each lies.
   const { positions, found, end } = walkOf(section);
-  const wanted = name.toLowerCase();
+  const wanted = caseless(name);
   for (let index = 0; index < 2 * found; index += 2) {
     const [start, value] = [positions[index] as number, positions[index + 1] as number];
-    if (start <= value && decodeUtf8(bytes, start, value).toLowerCase() === wanted)
+    spendWork(150);
+    if (start <= value && caseless(decodeUtf8(bytes, start, value)) === wanted)
       return checkedPosition(bytes, value, end);
   }
   return ABSENT;

@@ -1,4 +1,5 @@
 /** Filters count and order by code point, JavaScript by UTF-16 unit. */
+import { LONG_TEXT, spendOnLength, spendWork } from './work.js';
 
 /** Whether `index` lies between the two halves of one code point. */
 export function splitsPair(text: string, index: number): boolean {
@@ -12,6 +13,7 @@ export function splitsPair(text: string, index: number): boolean {
 
 /** The index `count` code points after `start`, or -1 if the text ends first. */
 export function stepForward(text: string, start: number, count: number): number {
+  if (count > LONG_TEXT) spendOnLength(Math.min(count, text.length - start), 8);
   let index = start;
   for (let step = 0; step < count; step++) {
     if (index >= text.length) return -1;
@@ -22,6 +24,7 @@ export function stepForward(text: string, start: number, count: number): number 
 
 /** The index `count` code points before `end`, or -1 if the text starts later. */
 export function stepBack(text: string, end: number, count: number): number {
+  if (count > LONG_TEXT) spendOnLength(Math.min(count, end), 8);
   let index = end;
   for (let step = 0; step < count; step++) {
     if (index <= 0) return -1;
@@ -30,10 +33,16 @@ export function stepBack(text: string, end: number, count: number): number {
   return index;
 }
 
+export function isSameText(left: string, right: string): boolean {
+  if (left.length > LONG_TEXT && left.length === right.length) spendWork(1.5 * left.length);
+  return left === right;
+}
+
 export function compareText(left: string, right: string): number {
   const shared = Math.min(left.length, right.length);
   let index = 0;
-  while (index < shared && left.charCodeAt(index) === right.charCodeAt(index)) index++;
+  while (index < shared && left.charCodeAt(index) === right.charCodeAt(index))
+    if (++index === LONG_TEXT) spendWork(6 * shared);
   if (index === shared) return left.length - right.length;
   if (splitsPair(left, index) || splitsPair(right, index)) index--;
   return (left.codePointAt(index) as number) - (right.codePointAt(index) as number);

@@ -1,5 +1,5 @@
 import { compareBytes } from './bytes.js';
-import { compareText } from './code-points.js';
+import { compareText, isSameText } from './code-points.js';
 import { parseDate } from './dates.js';
 import { numberOf } from './numbers.js';
 import type { Rules } from './rules.js';
@@ -46,7 +46,7 @@ export function orderOf(
   const isEquality = comparator === '=' || comparator === '<>';
   const mayOrder = isEquality || !rules.ordersOnlyNumbers;
   if (typeof left === 'string' && typeof right === 'string') {
-    if (isEquality) return left === right ? 0 : 1;
+    if (isEquality) return isSameText(left, right) ? 0 : 1;
     return mayOrder ? compareText(left, right) : undefined;
   }
   if (typeof left === 'boolean' && typeof right === 'boolean') {

@@ -5,37 +5,54 @@
  */
 import { splitsPair, stepBack, stepForward } from './code-points.js';
 import { gapOrUnlike } from './compare.js';
+import { findSegment, MOST_MISFITS } from './like-search.js';
 import type { Rules } from './rules.js';
 import { INVALID_ARGUMENT, type Outcome, type Value } from './values.js';
+import { isWorkBounded, LONG_TEXT, spendWork } from './work.js';
 
 /** Literal text, and counts of `_`. */
 export type LikeSegment = readonly (string | number)[];
 export type LikePattern = readonly LikeSegment[];
 
+const PERCENT_SIGN = 0x25;
+const UNDERSCORE = 0x5f;
+
 /** Undefined if the escape is not one character, or ends the pattern. */
 export function parseLike(pattern: string, escape?: string): LikePattern | undefined {
   if (escape !== undefined && stepForward(escape, 0, 1) !== escape.length) return undefined;
+  spendWork(4 * pattern.length);
+  const escapePoint = escape?.codePointAt(0);
   let segment: (string | number)[] = [];
   const segments = [segment];
-  let isEscaped = false;
-  for (const character of pattern) {
-    if (!isEscaped && character === escape) {
-      isEscaped = true;
-      continue;
-    }
+  let literalStart = 0;
+  for (let at = 0; at < pattern.length;) {
+    const point = pattern.codePointAt(at) as number;
+    const sign = at;
+    at += point > 0xffff ? 2 : 1;
+    if (point !== escapePoint && point !== PERCENT_SIGN && point !== UNDERSCORE) continue;
+    spendWork(40);
+    if (literalStart < sign) addLiteral(segment, pattern.slice(literalStart, sign));
+    literalStart = at;
     const last = segment.at(-1);
-    if (isEscaped || (character !== '%' && character !== '_')) {
-      if (typeof last === 'string') segment[segment.length - 1] = last + character;
-      else segment.push(character);
-    } else if (character === '_') {
+    if (point === escapePoint) {
+      if (at === pattern.length) return undefined;
+      at = stepForward(pattern, at, 1);
+    } else if (point === UNDERSCORE) {
       if (typeof last === 'number') segment[segment.length - 1] = last + 1;
       else segment.push(1);
     } else if (last !== undefined || segments.length === 1) {
+      spendWork(400);
       segments.push((segment = []));
     }
-    isEscaped = false;
   }
-  return isEscaped ? undefined : segments;
+  if (literalStart < pattern.length) addLiteral(segment, pattern.slice(literalStart));
+  return segments;
+}
+
+function addLiteral(segment: (string | number)[], literal: string): void {
+  const last = segment.at(-1);
+  if (typeof last === 'string') segment[segment.length - 1] = last + literal;
+  else segment.push(literal);
 }
 
 export function matchesLike(text: string, pattern: LikePattern): boolean {
@@ -45,7 +62,7 @@ export function matchesLike(text: string, pattern: LikePattern): boolean {
   if (position < 0) return false;
   const limit = fitBackward(text, pattern[last] as LikeSegment);
   for (let index = 1; index < last && position >= 0 && position <= limit; index++) {
-    position = fitLeftmost(text, position, pattern[index] as LikeSegment);
+    position = fitLeftmost(text, position, limit, pattern[index] as LikeSegment);
   }
   return position >= 0 && position <= limit;
 }
@@ -72,19 +89,34 @@ function fitBackward(text: string, segment: LikeSegment): number {
   return position;
 }
 
-/** Where the segment's first fit at or after `start` ends, else -1. */
-function fitLeftmost(text: string, start: number, segment: LikeSegment): number {
+/** Where the segment's first fit at or after `start` ends, else -1. One that ends past `limit` may be missed. */
+function fitLeftmost(text: string, start: number, limit: number, segment: LikeSegment): number {
   const lead = segment[0];
   const firstLiteral = typeof lead === 'number' ? 1 : 0;
   const earliest = typeof lead === 'number' ? stepForward(text, start, lead) : start;
   const literal = segment[firstLiteral];
   if (typeof literal !== 'string' || earliest < 0) return earliest;
+  if (!suitsEngineSearch(text, literal)) return findSegment(text, start, limit, segment);
+  let misfits = 0;
   for (let at = text.indexOf(literal, earliest); at >= 0; at = text.indexOf(literal, at + 1)) {
+    if (misfits++ === MOST_MISFITS) return findSegment(text, start, limit, segment);
     if (splitsPair(text, at) || splitsPair(text, at + literal.length)) continue;
     const end = fitForward(text, at + literal.length, segment, firstLiteral + 1);
     if (end >= 0) return end;
   }
   return -1;
+}
+
+/** The engine may take the product of the two lengths, and does not say what it took. */
+function suitsEngineSearch(text: string, literal: string): boolean {
+  return text.length <= LONG_TEXT || (literal.length <= 32 && !isWorkBounded());
+}
+
+/** `includes`, in linear time. The word holds no half of a surrogate pair. */
+export function hasWord(text: string, word: string): boolean {
+  return suitsEngineSearch(text, word)
+    ? text.includes(word)
+    : findSegment(text, 0, text.length, [word]) >= 0;
 }
 
 function standsAt(text: string, start: number, literal: string): boolean {

@@ -1,5 +1,7 @@
 /** What structured filters ask that SQL cannot. Like them, these are never unknown. */
+import { type LikePattern, matchesLike, parseLike } from './like.js';
 import { MALFORMED_MESSAGE, Opaque, type Value } from './values.js';
+import { LONG_TEXT, spendWork } from './work.js';
 
 export function isMap(value: Value): Value {
   return value === MALFORMED_MESSAGE ? value : value instanceof Opaque && value.kind === 'map';
@@ -19,6 +21,7 @@ export function holdsItems(value: Value, count: Value, isArray: Value): Value {
 export function matchesTopic(subject: Value, topic: Value): Value {
   if (typeof subject !== 'string' || typeof topic !== 'string')
     return subject === MALFORMED_MESSAGE && subject;
+  if (subject.length > LONG_TEXT) return matchesLongTopic(subject, topic);
   let [word, wanted, retryWord, retryWanted] = [0, 0, 0, -1];
   while (word <= subject.length) {
     const [wordEnd, wantedEnd] = [endOfWord(subject, word), endOfWord(topic, wanted)];
@@ -35,6 +38,7 @@ export function matchesTopic(subject: Value, topic: Value): Value {
       word = wordEnd + 1;
       wanted = wantedEnd + 1;
     } else if (retryWanted >= 0) {
+      spendWork(20 * (word - retryWord) + wantedEnd - wanted);
       word = retryWord = endOfWord(subject, retryWord) + 1;
       wanted = retryWanted;
     } else {
@@ -43,6 +47,26 @@ export function matchesTopic(subject: Value, topic: Value): Value {
   }
   while (topic[wanted] === '#' && endOfWord(topic, wanted) === wanted + 1) wanted += 2;
   return wanted > topic.length;
+}
+
+/** With a character for each word, a topic is a LIKE pattern, whose search does not start over. */
+function matchesLongTopic(subject: string, topic: string): boolean {
+  spendWork(100 * topic.length + subject.length);
+  const characters = new Map<string, string>();
+  const pattern = topic.split('.').map((word) => {
+    if (word === '#' || word === '*') return word === '#' ? '%' : '_';
+    if (!characters.has(word))
+      characters.set(word, String.fromCodePoint(0x10000 + characters.size));
+    return characters.get(word);
+  });
+  const words: string[] = [];
+  for (let start = 0; start <= subject.length;) {
+    spendWork(60);
+    const end = endOfWord(subject, start);
+    words.push(characters.get(subject.slice(start, end)) ?? '?');
+    start = end + 1;
+  }
+  return matchesLike(words.join(''), parseLike(pattern.join('')) as LikePattern);
 }
 
 function endOfWord(text: string, start: number): number {

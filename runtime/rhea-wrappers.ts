@@ -1,6 +1,7 @@
 /** rhea's typed wrappers: `rhea.types.wrap_long(5)`, and described values as it decodes them. */
 import { unsignedBigEndian } from './bytes.js';
 import { decimalToNumber } from './decimals.js';
+import { spendWork } from './work.js';
 
 export interface Wrapper {
   readonly type: { readonly typecode: number };
@@ -51,6 +52,7 @@ function unwrapLong(value: unknown, isSigned: boolean): unknown {
 }
 
 function unwrapMap(keysAndValues: readonly unknown[]): Map<unknown, unknown> {
+  spendWork(100 * keysAndValues.length);
   const map = new Map<unknown, unknown>();
   for (let index = 0; index + 1 < keysAndValues.length; index += 2) {
     const key = keysAndValues[index];

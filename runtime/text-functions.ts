@@ -1,15 +1,24 @@
 import { stepBack, stepForward } from './code-points.js';
 import { isWhole, numberOf } from './numbers.js';
 import { gapOrMismatch, INVALID_ARGUMENT, type Value } from './values.js';
+import { isWorkBounded, LONG_TEXT, spendWork } from './work.js';
 
 export function lowerCase(text: Value, tag?: Value): Value {
   if (tag !== undefined) return caseInLocale(text, tag, 'toLocaleLowerCase');
-  return typeof text === 'string' ? text.toLowerCase() : gapOrMismatch(text);
+  return typeof text === 'string' ? paidForCase(text).toLowerCase() : gapOrMismatch(text);
 }
 
 export function upperCase(text: Value, tag?: Value): Value {
   if (tag !== undefined) return caseInLocale(text, tag, 'toLocaleUpperCase');
-  return typeof text === 'string' ? text.toUpperCase() : gapOrMismatch(text);
+  return typeof text === 'string' ? paidForCase(text).toUpperCase() : gapOrMismatch(text);
+}
+
+function paidForCase(text: string): string {
+  if (text.length > LONG_TEXT && isWorkBounded()) {
+    spendWork(2 * text.length);
+    if (/[^\0-\x7f]/.test(text)) spendWork(60 * text.length);
+  }
+  return text;
 }
 
 function caseInLocale(
@@ -18,6 +27,8 @@ function caseInLocale(
   method: 'toLocaleLowerCase' | 'toLocaleUpperCase',
 ): Value {
   if (typeof text !== 'string' || typeof tag !== 'string') return gapOrMismatch(text, tag);
+  // The engine compares a tag's parts with each other.
+  spendWork(5000 + 80 * text.length + tag.length ** 2);
   try {
     return text[method](Intl.getCanonicalLocales(tag));
   } catch {

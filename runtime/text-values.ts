@@ -3,6 +3,7 @@ import { decodeUtf8 } from './bytes.js';
 import { fromHost } from './host-values.js';
 import { toInteger } from './numbers.js';
 import { Binary, Timestamp, TYPE_MISMATCH, type Value } from './values.js';
+import { spendOnLength } from './work.js';
 
 declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
@@ -17,6 +18,7 @@ export function fromText(raw: unknown): Value {
 export function fromNumberText(raw: unknown): Value {
   const text = fromText(raw);
   if (typeof text !== 'string') return text;
+  spendOnLength(text.length, 8);
   if (!DECIMAL.test(text)) return TYPE_MISMATCH;
   const isLong = text.length > 15 && text.length <= 21 && /^-?\d+$/.test(text);
   return (isLong && toInteger(BigInt(text))) || Number(text);
@@ -41,7 +43,9 @@ export function fromSeconds(raw: unknown): Value {
 
 /** Text is bytes. */
 export function fromBytesText(raw: unknown): Value {
-  return typeof raw === 'string' ? new Binary(new TextEncoder().encode(raw)) : fromHost(raw);
+  if (typeof raw !== 'string') return fromHost(raw);
+  spendOnLength(raw.length, 4);
+  return new Binary(new TextEncoder().encode(raw));
 }
 
 /** AMQP 0-9-1's 2 is persistent. */

@@ -12,9 +12,16 @@ import { Binary, type Numeric, type Outcome, Timestamp, type Value } from './val
 export class ValueSet {
   readonly members: readonly Value[];
   readonly keys: ReadonlySet<string | Numeric | undefined>;
+  /** The length of its longest string or binary. */
+  readonly longest: number = 0;
   constructor(members: readonly Value[]) {
     this.members = members;
     this.keys = new Set(members.map((member) => keyBeside(member, member)));
+    for (const member of members) {
+      const units =
+        member instanceof Binary ? member.bytes : typeof member === 'string' ? member : '';
+      this.longest = Math.max(this.longest, units.length);
+    }
   }
 }
 
@@ -26,6 +33,8 @@ export function isIn(rules: Rules, value: Value, set: ValueSet): Outcome {
   if (value instanceof Timestamp && (typeof sample === 'string' || rules.timestamps === 'apart')) {
     return isAmong(rules, value, set.members);
   }
+  if (sample instanceof Binary && value instanceof Binary && value.bytes.length > set.longest)
+    return false;
   return set.keys.has(keyBeside(value, sample));
 }
 

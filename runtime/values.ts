@@ -1,7 +1,7 @@
 /** The values that filters compute with. A layout turns whatever a message holds into these. */
 
 export type FailureCode =
-  'type-mismatch' | 'division-by-zero' | 'invalid-argument' | 'malformed-message';
+  'type-mismatch' | 'division-by-zero' | 'invalid-argument' | 'malformed-message' | 'too-much-work';
 
 /** The null of a filter that cannot be applied. Plain `null` is the null of an absent value. */
 export class Failure {
@@ -15,6 +15,8 @@ export const TYPE_MISMATCH: Failure = /* @__PURE__ */ new Failure('type-mismatch
 export const DIVISION_BY_ZERO: Failure = /* @__PURE__ */ new Failure('division-by-zero');
 export const INVALID_ARGUMENT: Failure = /* @__PURE__ */ new Failure('invalid-argument');
 export const MALFORMED_MESSAGE: Failure = /* @__PURE__ */ new Failure('malformed-message');
+/** Only ever the outcome of a whole evaluation, so no operator can absorb it. */
+export const TOO_MUCH_WORK: Failure = /* @__PURE__ */ new Failure('too-much-work');
 
 /** A bigint or a safe integer is an integer; any other number is a float. */
 export type Numeric = number | bigint;

@@ -2,6 +2,7 @@
  * AMQP 1.0's encoding, as far as stepping over values. A _position_ is the offset of a value's format
  * code. Whoever gives one out has checked that the whole value lies inside its container.
  */
+import { spendWork } from './work.js';
 
 export const ABSENT = -1;
 export const MALFORMED = -2;
@@ -76,6 +77,7 @@ function skipDescribed(bytes: Uint8Array, start: number, end: number): number {
   let at = start;
   for (let pending = 1; pending > 0; pending--) {
     if (at < 0 || at >= end) return MALFORMED;
+    spendWork(12);
     const code = bytes[at++] as number;
     if (code === DESCRIBED) pending += 2;
     else at = skipData(bytes, code, at, end);
@@ -86,7 +88,10 @@ function skipDescribed(bytes: Uint8Array, start: number, end: number): number {
 /** The offset of the format code that follows any descriptors at `start`; or MALFORMED. */
 export function undescribed(bytes: Uint8Array, start: number, end: number): number {
   let at = start;
-  while (at >= 0 && at < end && bytes[at] === DESCRIBED) at = skipValue(bytes, at + 1, end);
+  while (at >= 0 && at < end && bytes[at] === DESCRIBED) {
+    spendWork(25);
+    at = skipValue(bytes, at + 1, end);
+  }
   return at >= 0 && at < end ? at : MALFORMED;
 }
 

@@ -1,6 +1,8 @@
 /** LIKE on well-formed UTF-8, by the method of like.ts. The pattern's literals are byte text. */
+import { findSegment, MOST_MISFITS } from './like-search.js';
 import type { LikePattern, LikeSegment } from './like.js';
-import { bytesStandAt, isContinuation, textEnd, textStart } from './wire-text.js';
+import { bytesStandAt, byteText, isContinuation, textEnd, textStart } from './wire-text.js';
+import { LONG_TEXT } from './work.js';
 
 export function textIsLike(bytes: Uint8Array, at: number, pattern: LikePattern): boolean {
   const end = textEnd(bytes, at);
@@ -13,6 +15,12 @@ export function textIsLike(bytes: Uint8Array, at: number, pattern: LikePattern):
     position = fitBytesLeftmost(bytes, position, limit, pattern[index] as LikeSegment);
   }
   return position >= 0;
+}
+
+export function bytePattern(pattern: LikePattern): LikePattern {
+  return pattern.map((segment) =>
+    segment.map((part) => (typeof part === 'string' ? byteText(part) : part)),
+  );
 }
 
 function fitBytesForward(
@@ -65,11 +73,13 @@ function fitBytesLeftmost(
   end: number,
   segment: LikeSegment,
 ): number {
+  if (end - start > LONG_TEXT) return findSegment(bytes, start, end, segment);
   const lead = segment[0];
   const firstByte = typeof lead === 'string' ? lead.charCodeAt(0) : -1;
-  for (let at = start; at < end; at++) {
+  for (let at = start, misfits = 0; at < end; at++) {
     const byte = bytes[at] as number;
     if (firstByte < 0 ? isContinuation(byte) : byte !== firstByte) continue;
+    if (misfits++ === MOST_MISFITS) return findSegment(bytes, at, end, segment);
     const fit = fitBytesForward(bytes, at, end, segment);
     if (fit >= 0) return fit;
   }

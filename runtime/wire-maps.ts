@@ -11,9 +11,13 @@ import {
   skipKey,
 } from './wire-format.js';
 import { bytesStandAt } from './wire-text.js';
+import { LONG_TEXT, spendWork } from './work.js';
 
 /** Beyond so many passed entries, looking through them again costs more than hashing them. */
 const FEW_ENTRIES = 128;
+
+/** But only for a filter that looks through them more often than this. */
+const FEW_LOOKS = 8;
 
 export class MapWalk {
   isOpen = false;
@@ -27,15 +31,16 @@ export class MapWalk {
    */
   readonly positions: number[] = [];
   found = 0;
-  /** For `searchMap`: the ends of the first `hashed` keys, by their byte text. */
+  /** For `searchMap`: the ends of the first `hashed` keys, but for long ones, by their byte text. */
   byText: Map<string, number> | undefined;
   hashed = 0;
+  looks = 0;
 }
 
 /** `map` is a position, which may be ABSENT or MALFORMED. */
 export function openMap(walk: MapWalk, bytes: Uint8Array, map: number): void {
   walk.isOpen = true;
-  walk.found = walk.hashed = walk.unread = 0;
+  walk.found = walk.hashed = walk.looks = walk.unread = 0;
   const code = map < 0 ? NULL_CODE : (bytes[map] as number);
   if ((code & 0xef) !== 0xc1) {
     walk.next = code === NULL_CODE && map !== MALFORMED ? ABSENT : MALFORMED;
@@ -47,6 +52,7 @@ export function openMap(walk: MapWalk, bytes: Uint8Array, map: number): void {
   walk.end = map + 1 + width + size;
   walk.next = count & 1 ? MALFORMED : map + 1 + 2 * width;
   walk.unread = count & 1 ? 0 : Math.min(count >>> 1, size);
+  if (walk.unread > FEW_ENTRIES) spendWork(60 * walk.unread);
 }
 
 /** What a search gives that has run out of entries at `next`. */
@@ -81,7 +87,11 @@ export function searchMap(walk: MapWalk, bytes: Uint8Array, key: string): number
 
 function findPassed(walk: MapWalk, bytes: Uint8Array, key: string): number | undefined {
   const { positions, found } = walk;
-  if (found > FEW_ENTRIES) return hashedKeys(walk, bytes).get(key);
+  if (found > FEW_ENTRIES) {
+    if (++walk.looks > FEW_LOOKS && key.length <= LONG_TEXT)
+      return hashedKeys(walk, bytes).get(key);
+    spendWork(4 * found + Math.min(found * key.length, bytes.length));
+  }
   for (let index = 0; index < 2 * found; index += 2) {
     const start = positions[index] as number;
     const end = positions[index + 1] as number;
@@ -95,9 +105,11 @@ function hashedKeys(walk: MapWalk, bytes: Uint8Array): Map<string, number> {
   for (; walk.hashed < walk.found; walk.hashed++) {
     const start = walk.positions[2 * walk.hashed] as number;
     const end = walk.positions[2 * walk.hashed + 1] as number;
+    if (start > end || end - start > LONG_TEXT) continue;
+    spendWork(300 + 20 * (end - start));
     let text = '';
     for (let at = start; at < end; at++) text += String.fromCharCode(bytes[at] as number);
-    if (start <= end && !walk.byText.has(text)) walk.byText.set(text, end);
+    if (!walk.byText.has(text)) walk.byText.set(text, end);
   }
   return walk.byText;
 }

@@ -14,8 +14,10 @@ import {
   skipEntryValue,
   skipValue,
 } from './wire-format.js';
+import { forgetLongTexts } from './wire-long-texts.js';
 import { MapWalk, openMap, searchMap } from './wire-maps.js';
 import { bytesEqual, textEnd, textStart } from './wire-text.js';
+import { spendWork } from './work.js';
 
 const FIRST_SECTION = 0x70;
 const LAST_SECTION = 0x78;
@@ -59,6 +61,7 @@ export function beginMessage(message: unknown): number {
 /** `beginMessage`, which gives false instead of throwing. Every section is then malformed. */
 export function forgetMessage(message: unknown): boolean {
   WALK.foundFields = WALK.openMaps = 0;
+  forgetLongTexts();
   WALK.serial = (WALK.serial + 1) & 0x3fffffff;
   return (WALK.isBytes =
     ArrayBuffer.isView(message) && (message as Uint8Array).BYTES_PER_ELEMENT === 1);
@@ -104,6 +107,7 @@ function findSectionFrom(bytes: Uint8Array, wanted: number, start: number, passe
     const isInOrder = section > last || (section === last && section >= BODY_SECTIONS_FROM);
     if (!isInOrder || section > LAST_SECTION) return MALFORMED;
     if (section >= wanted) return section === wanted ? positionAt(bytes, value, length) : ABSENT;
+    spendWork(40);
     last = section;
     at = skipValue(bytes, value, length);
   }
@@ -128,8 +132,8 @@ export function sectionCode(bytes: Uint8Array, at: number): number {
 export function findField(bytes: Uint8Array, section: number, index: number): number {
   const slot = section === FIRST_SECTION ? index : HEADER_FIELDS + index;
   if ((WALK.foundFields & (1 << slot)) === 0) {
-    WALK.foundFields |= 1 << slot;
     WALK.fields[slot] = searchList(bytes, section, index);
+    WALK.foundFields |= 1 << slot;
   }
   return WALK.fields[slot] as number;
 }
@@ -158,8 +162,8 @@ export function findEntry(bytes: Uint8Array, section: number, key: string): numb
   const map = WALK.maps[section - FIRST_SECTION] as MapWalk;
   const bit = 1 << (section - FIRST_SECTION);
   if ((WALK.openMaps & bit) === 0) {
-    WALK.openMaps |= bit;
     openSection(map, bytes, section);
+    WALK.openMaps |= bit;
   }
   return searchMap(map, bytes, key);
 }

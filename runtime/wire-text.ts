@@ -2,7 +2,10 @@
  * Tests on an encoded string, without decoding it. A constant comes as _byte text_: a string with one
  * character for each byte of its UTF-8. UTF-8 sorts by code point, so bytes give the right order.
  */
+import { isAscii } from './bytes.js';
 import { int32At, isTextCode } from './wire-format.js';
+import { LongText, longTextsOf } from './wire-long-texts.js';
+import { LONG_TEXT, spendOnLength, spendWork } from './work.js';
 
 export function textStart(bytes: Uint8Array, at: number): number {
   return (bytes[at] as number) < 0xb0 ? at + 2 : at + 5;
@@ -19,9 +22,55 @@ export function isTextAt(bytes: Uint8Array, at: number): boolean {
   if (at < 0 || !isTextCode(bytes[at] as number)) return false;
   const start = textStart(bytes, at);
   const end = textEnd(bytes, at);
+  if (end - start > LONG_TEXT) return longTextAt(bytes, start, end).isWellFormed;
   let bits = 0;
   for (let index = start; index < end; index++) bits |= bytes[index] as number;
   return bits < 0x80 || isUtf8(bytes, start, end);
+}
+
+/** `isTextAt`, for a string of more than so many bytes. */
+export function isTextLongerAt(bytes: Uint8Array, at: number, length: number): boolean {
+  const isLong =
+    at >= 0 &&
+    isTextCode(bytes[at] as number) &&
+    textEnd(bytes, at) - textStart(bytes, at) > length;
+  return isLong && isTextAt(bytes, at);
+}
+
+export function longTextAt(bytes: Uint8Array, start: number, end: number): LongText {
+  const known = longTextsOf(bytes);
+  let text = known.get(start);
+  if (text === undefined) {
+    const isPlain = isAscii(bytes, start, end);
+    // Less than it costs, so that the largest string can be read. It happens once for a message.
+    spendWork(isPlain ? 200 : 200 + (end - start) / 2);
+    known.set(start, (text = new LongText(isPlain || isLongUtf8(bytes, start, end))));
+  }
+  return text;
+}
+
+/** `isUtf8`, which tells the usual sequences from one read of four bytes. */
+function isLongUtf8(bytes: Uint8Array, start: number, end: number): boolean {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, end);
+  let at = start | 0;
+  for (const last = (end - 4) | 0; at <= last;) {
+    const four = view.getInt32(at, true);
+    if ((four & 0x80) === 0) {
+      at += (four & 0x80808080) === 0 ? 4 : 1;
+    } else if ((four & 0xc0e0) === 0x80c0 && (four & 0x1e) !== 0) {
+      at += 2;
+    } else if (
+      (four & 0xc0c0f0) === 0x8080e0 &&
+      (four & 0x200f) !== 0 &&
+      (four & 0x200f) !== 0x200d
+    ) {
+      at += 3;
+    } else {
+      at = lastOfSequence(bytes, at, end) + 1;
+      if (at === 0) return false;
+    }
+  }
+  return isUtf8(bytes, at, end);
 }
 
 export function isUtf8(bytes: Uint8Array, start: number, end: number): boolean {
@@ -80,6 +129,7 @@ export function textsEqual(bytes: Uint8Array, first: number, second: number): bo
   const end = textEnd(bytes, first);
   const shift = textStart(bytes, second) - start;
   if (textEnd(bytes, second) !== end + shift) return false;
+  spendOnLength(end - start, 2);
   for (let at = start; at < end; at++) if (bytes[at] !== bytes[at + shift]) return false;
   return true;
 }
@@ -87,8 +137,10 @@ export function textsEqual(bytes: Uint8Array, first: number, second: number): bo
 /** Byte texts, found by a hash that needs no string. */
 export class ByteTextSet {
   readonly byHash = new Map<number, string[]>();
+  readonly longest: number = 0;
   constructor(texts: readonly string[]) {
     for (const text of texts) {
+      this.longest = Math.max(this.longest, text.length);
       let hash = 0;
       for (let index = 0; index < text.length; index++)
         hash = mixByte(hash, text.charCodeAt(index));
@@ -102,6 +154,7 @@ export class ByteTextSet {
 export function textIsIn(bytes: Uint8Array, at: number, set: ByteTextSet): boolean {
   const start = textStart(bytes, at);
   const end = textEnd(bytes, at);
+  if (end - start > set.longest) return false;
   let hash = 0;
   for (let index = start; index < end; index++) hash = mixByte(hash, bytes[index] as number);
   const texts = set.byHash.get(hash);
@@ -121,6 +174,7 @@ export function mixByte(hash: number, byte: number): number {
  */
 export function byteText(text: string): string {
   return text.replace(/[^\0-\x7f]/gu, (character) => {
+    spendWork(200);
     const point = character.codePointAt(0) as number;
     const trailing = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
     const bytes = [((0xff80 >> trailing) & 0xff) | (point >> (6 * trailing))];

@@ -27,7 +27,8 @@ import {
   undescribed,
 } from './wire-format.js';
 import { loadData } from './wire-numbers.js';
-import { isUtf8 } from './wire-text.js';
+import { isUtf8, longTextAt } from './wire-text.js';
+import { LONG_TEXT, spendWork } from './work.js';
 
 /** A map's key, or the value of a list's index. */
 export type Step = string | { readonly index: Value };
@@ -83,6 +84,7 @@ function decodeData(bytes: Uint8Array, code: number, data: number): Value {
     const start = data + sizeWidth(code);
     const end = start + sizeAt(bytes, data, code);
     if (!isTextCode(code)) return new Binary(bytes.subarray(start, end));
+    if (end - start > LONG_TEXT) return decodeLongText(bytes, start, end);
     return isUtf8(bytes, start, end) ? decodeUtf8(bytes, start, end) : MALFORMED_MESSAGE;
   }
   switch (code) {
@@ -109,6 +111,11 @@ function decodeData(bytes: Uint8Array, code: number, data: number): Value {
     default:
       return loadData(bytes, code, data)[0] as number;
   }
+}
+
+function decodeLongText(bytes: Uint8Array, start: number, end: number): Value {
+  const text = longTextAt(bytes, start, end);
+  return text.isWellFormed ? (text.decoded ??= decodeUtf8(bytes, start, end)) : MALFORMED_MESSAGE;
 }
 
 function decodeChar(codePoint: number): Value {
@@ -181,6 +188,7 @@ function* cellsOf(bytes: Uint8Array, collection: Cell, from = 0): Generator<Cell
   // Items without data all lie at one place, and there may be billions.
   const first = isArray && skipData(bytes, itemCode, at, end) === at ? from : 0;
   for (let index = first; index < count && at >= 0; index++) {
+    spendWork(index < from ? 20 : 120);
     const start = at;
     at = isArray ? skipData(bytes, itemCode, at, end) : skipValue(bytes, at, end);
     if (at >= 0 && index >= from)
@@ -194,10 +202,18 @@ function entryCell(bytes: Uint8Array, map: Cell, key: string): Cell | number {
   let [isKey, isWanted] = [true, false];
   for (const cell of cellsOf(bytes, map)) {
     if (isWanted || typeof cell === 'number') return cell;
-    isWanted = isKey && isTextCode(cell[0]) && decodeData(bytes, ...cell) === key;
+    isWanted = isKey && isTextCode(cell[0]) && spellsKey(bytes, cell, key);
     isKey = !isKey;
   }
   return ABSENT;
+}
+
+function spellsKey(bytes: Uint8Array, [code, data]: Cell, key: string): boolean {
+  // A UTF-16 unit takes one to three bytes.
+  const size = sizeAt(bytes, data, code);
+  if (size < key.length || size > 3 * key.length) return false;
+  spendWork(100 + 8 * size);
+  return decodeData(bytes, code, data) === key;
 }
 
 function itemCell(bytes: Uint8Array, list: Cell, index: Value): Cell | number {

@@ -8,6 +8,9 @@ import { type Code, js, operatorName, OPERATORS } from './code.js';
 import type { Operand, Shortcut } from './operand.js';
 import type { Writer } from './writer.js';
 
+/** A division's guards repeat its operands, so a long chain of them would grow with its square. */
+const LONGEST_REPEATED_CODE = 200;
+
 export function signedOperand(writer: Writer, node: Signed, operand: Operand): Operand {
   const { unit } = writer;
   return {
@@ -63,6 +66,7 @@ function inline(writer: Writer, node: Arithmetic, a: Shortcut, b: Shortcut): Sho
   const guards = [...a.guards, ...b.guards];
   const code = js`(${a.code} ${OPERATORS[operator]} ${b.code})`;
   if (operator === '/' || operator === '%') {
+    if (code.text.length > LONGEST_REPEATED_CODE) return undefined;
     const divisor = constantNumber(node.right);
     if (divisor === 0 || (operator === '/' && !isAlwaysFloat(node))) return undefined;
     if (divisor === undefined) guards.push(js`${b.code} !== 0`);

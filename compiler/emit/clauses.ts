@@ -2,6 +2,7 @@
 import * as runtime from '../../runtime/index.js';
 import type { Value } from '../../runtime/index.js';
 import type {
+  AnyWord,
   Clause,
   Comparison,
   Exists,
@@ -27,6 +28,8 @@ export function decide(writer: Writer, clause: Exclude<Clause, Exists>): Decisio
       return decideInSet(writer, clause, operand);
     case 'match':
       return decideMatch(writer, clause, operand);
+    case 'anyWord':
+      return decideAnyWord(writer, clause, operand);
     case 'truth':
       return decision([operand.as('boolean')], [operand], unit.call('asCondition', operand.value));
     case 'isNull':
@@ -84,12 +87,11 @@ function decideComparison(writer: Writer, node: Comparison): Decision {
     return writer.body.attempt(() => {
       const a = left.as(form);
       const b = a && right.as(form);
-      return (
-        b && {
-          guards: a.guards.concat(b.guards),
-          code: js`${a.code} ${OPERATORS[comparator]} ${b.code}`,
-        }
-      );
+      if (a === undefined || b === undefined) return undefined;
+      const guards = a.guards.concat(b.guards);
+      // The runtime counts the work of comparing two long strings.
+      if (form === 'string') guards.push(js`${a.code}.length <= ${runtime.LONG_TEXT}`);
+      return { guards, code: js`${a.code} ${OPERATORS[comparator]} ${b.code}` };
     });
   });
   const rules = unit.helper(node.rules);
@@ -160,6 +162,15 @@ function decideMatch(writer: Writer, node: Match, operand: Operand): Decision {
     patternConstant(unit, pattern, lifted),
   );
   return decision([shortcut], neededBy(rules, operand), general);
+}
+
+function decideAnyWord({ unit }: Writer, node: AnyWord, operand: Operand): Decision {
+  const { rules, set } = node;
+  const words =
+    unit.lifted(node)?.() ??
+    unit.hoist('words', unit.construct('WordSet', js`[${list(set.words)}]`));
+  const general = unit.call('likeAnyWord', unit.helper(rules), operand.value, words);
+  return decision([], neededBy(rules, operand), general);
 }
 
 function testText({ unit }: Writer, operand: Operand, test: TextTest): Shortcut | undefined {

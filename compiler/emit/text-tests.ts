@@ -1,5 +1,5 @@
 /** Tests on a JavaScript string, each in its cheapest form. */
-import type { LikePattern, ValueSet } from '../../runtime/index.js';
+import { type LikePattern, LONG_TEXT, type ValueSet } from '../../runtime/index.js';
 import { allOf, type Code, join, js, list, type Literal, OPERATORS } from './code.js';
 import type { TextTest } from './operand.js';
 import type { Lifted, Unit } from './unit.js';
@@ -91,7 +91,12 @@ const METHODS = { startsWith: js`startsWith`, endsWith: js`endsWith`, includes: 
 function matches(unit: Unit, text: Code, pattern: LikePattern, lifted: Lifted | undefined): Code {
   const affix = affixOf(pattern);
   if (affix?.text === '') return js`true`;
-  if (affix) return js`${text}.${METHODS[affix.kind]}(${lifted?.() ?? affix.text})`;
+  if (affix) {
+    const word = lifted?.() ?? affix.text;
+    const plain = js`${text}.${METHODS[affix.kind]}(${word})`;
+    if (affix.kind !== 'includes') return plain;
+    return js`(${text}.length <= ${LONG_TEXT} ? ${plain} : ${unit.call('hasWord', text, word)})`;
+  }
   if (lifted) return unit.call('matchesLike', text, lifted());
   // Most strings already differ at an end, where the engine's own methods see it soonest.
   const [prefix, suffix] = [pattern[0]?.[0], pattern.at(-1)?.at(-1)];

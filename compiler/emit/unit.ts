@@ -17,6 +17,7 @@ const FAILURES: Readonly<Record<FailureCode, RuntimeName>> = {
   'division-by-zero': 'DIVISION_BY_ZERO',
   'invalid-argument': 'INVALID_ARGUMENT',
   'malformed-message': 'MALFORMED_MESSAGE',
+  'too-much-work': 'TOO_MUCH_WORK',
 };
 
 const HELPERS = new Map(Object.keys(runtime).map((name) => [name, identifier(name)]));

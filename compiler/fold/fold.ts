@@ -16,7 +16,7 @@ import {
   type Like,
 } from '../tree/expression.js';
 import { DATE_TEXT, typeOf } from '../tree/types.js';
-import { foldJunction, negate } from './junctions.js';
+import { flatOperands, foldJunction, negate } from './junctions.js';
 import { foldIn } from './sets.js';
 
 const MIRRORED: Readonly<Record<Comparator, Comparator>> = {
@@ -45,6 +45,7 @@ function simplify(node: Expression): Expression {
     case 'now':
     case 'inSet':
     case 'match':
+    case 'anyWord':
       return node;
     case 'field':
       return foldField(node);
@@ -71,7 +72,7 @@ function simplify(node: Expression): Expression {
       return negate(fold(node.operand), node.span);
     case 'and':
     case 'or':
-      return foldJunction(node, node.operands.map(fold));
+      return foldJunction(node, flatOperands(node).map(fold));
   }
 }
 

@@ -42,6 +42,7 @@ function canGive(wanted: boolean, node: Condition): boolean {
       return !isAlwaysNull(node.left) && !isAlwaysNull(node.right);
     case 'inSet':
     case 'match':
+    case 'anyWord':
     case 'like':
       return !childrenOf(node).some(isAlwaysNull);
     default:
@@ -82,7 +83,7 @@ function isNullYetCompared(clauses: readonly Condition[]): boolean {
   const needsValue = (clause: Condition): boolean =>
     clause.kind === 'not'
       ? clause.operand.kind === 'isNull'
-      : ['comparison', 'inSet', 'match', 'truth'].includes(clause.kind);
+      : ['comparison', 'inSet', 'match', 'anyWord', 'truth'].includes(clause.kind);
   return clauses.some(({ kind }) => kind === 'isNull') && clauses.some(needsValue);
 }
 

@@ -5,12 +5,13 @@
  * their best, so nothing is multiplied out.
  */
 import * as runtime from '../../runtime/index.js';
-import type { LikePattern, Value, ValueSet } from '../../runtime/index.js';
+import type { LikePattern, Value, ValueSet, WordSet } from '../../runtime/index.js';
 import { type Affix, affixOf, isChain } from '../emit/text-tests.js';
 import { addTo } from '../multimap.js';
 import { literalsOf, type Slots } from '../shapes/lift.js';
 import type { Data } from '../shapes/literals.js';
 import {
+  type AnyWord,
   type Comparison,
   type Condition,
   type Expression,
@@ -55,6 +56,7 @@ function covers(node: Condition, wanted: boolean, slots: Slots): Cover[] {
   if (node.kind === 'not') return covers(node.operand, !wanted, slots);
   if (node.kind === 'constant') return node.value === wanted ? [] : [[]];
   if (node.kind === 'match' && wanted && !affixOf(node.pattern)) return patternCovers(node, slots);
+  if (node.kind === 'anyWord') return wanted ? wordCovers(node, slots) : [];
   if (node.kind !== 'and' && node.kind !== 'or') {
     const anchor = anchorOf(node, wanted, slots);
     return anchor ? [[anchor]] : [];
@@ -122,6 +124,18 @@ function patternCovers(node: Match, slots: Slots): Cover[] {
         ]
       : [],
   );
+}
+
+function wordCovers(node: AnyWord, slots: Slots): Cover[] {
+  const [on, slot] = [onField(node.operand), slots.get(node) as number];
+  if (on === undefined) return [];
+  return [
+    node.set.words.map((_, index) => ({
+      ...on,
+      kind: 'includes',
+      text: (data: Data) => (data[slot] as WordSet).words[index] as string,
+    })),
+  ];
 }
 
 function comparisonAnchor(

@@ -93,6 +93,7 @@ function textOf(literal: unknown): string {
   if (typeof literal === 'string') return literal;
   if (typeof literal === 'number' || typeof literal === 'bigint') return String(literal);
   if (literal instanceof runtime.ValueSet) return JSON.stringify(literal.members.map(textOf));
+  if (literal instanceof runtime.WordSet) return JSON.stringify(literal.words);
   if (literal instanceof runtime.Binary) return runtime.toHex(literal.bytes);
   if (literal instanceof runtime.Timestamp) return String(literal.milliseconds);
   return literal instanceof runtime.WholeFloat ? `${literal.float}.` : JSON.stringify(literal);

@@ -1,6 +1,6 @@
 import * as runtime from '../../runtime/index.js';
 import type { Numeric, Value } from '../../runtime/index.js';
-import { type Data, Literals } from '../shapes/literals.js';
+import type { Data } from '../shapes/literals.js';
 import type { Shape } from '../shapes/shape.js';
 import type { Anchor } from './anchors.js';
 import { RangeTable } from './range-table.js';
@@ -9,7 +9,15 @@ import { AffixTable, SubstringTable } from './text-tables.js';
 
 type Key = string | Numeric | boolean;
 
-const NO_LITERALS = new Literals([]);
+export interface FieldVisitor<Slot> extends Visitor<Slot> {
+  /** Set once the slots of several keys are visited, which may hold the same filter. */
+  mayRepeat: boolean;
+  /** The field's value in the message. Undefined if reading it takes too much work. */
+  read(field: Shape): Value | undefined;
+}
+
+/** For each character of a long string that is read as a date. */
+const DATE_WORK = 20;
 
 /** All the anchors on one field, in one node of the index. */
 export class FieldTables<Slot> {
@@ -17,6 +25,8 @@ export class FieldTables<Slot> {
   count = 0;
   /** How many of them a date's text could meet. */
   private times = 0;
+  /** No binary among the keys is longer. */
+  private longestBinary = 0;
   private readonly equal = new Map<Key, Slot>();
   private ranges: RangeTable<Slot> | undefined;
   private prefixes: AffixTable<Slot> | undefined;
@@ -33,7 +43,11 @@ export class FieldTables<Slot> {
     switch (anchor.kind) {
       case 'equal': {
         const keys: Key[] = [];
-        for (const value of anchor.values(data)) addKeys(keys, value);
+        for (const value of anchor.values(data)) {
+          addKeys(keys, value);
+          if (value instanceof runtime.Binary)
+            this.longestBinary = Math.max(this.longestBinary, value.bytes.length);
+        }
         // 2 and 2.0 are two members with one key.
         for (const key of keys.length > 1 ? new Set(keys) : keys) updateIn(this.equal, key, update);
         return;
@@ -55,9 +69,11 @@ export class FieldTables<Slot> {
     }
   }
 
-  probe(message: unknown, visitor: Visitor<Slot>): void {
-    const value = this.reader.valueBegun(message, NO_LITERALS);
-    if (typeof value === 'string') {
+  probe(visitor: FieldVisitor<Slot>): void {
+    const value = visitor.read(this.reader);
+    if (value === undefined || (typeof value === 'string' && !this.affordsDate(value, visitor))) {
+      this.visitAll(visitor);
+    } else if (typeof value === 'string') {
       this.probeKey(value, visitor);
       this.prefixes?.probe(value, visitor);
       this.suffixes?.probe(value, visitor);
@@ -68,10 +84,22 @@ export class FieldTables<Slot> {
     } else if (typeof value === 'boolean') {
       this.probeKey(value, visitor);
     } else if (value !== null) {
-      if (value instanceof runtime.Binary && this.equal.size > 0)
+      if (value instanceof runtime.Binary && value.bytes.length <= this.longestBinary)
         this.probeKey(runtime.toHex(value.bytes), visitor);
       this.probeNumber(magnitudeOf(value), visitor);
     }
+  }
+
+  private visitAll(visitor: FieldVisitor<Slot>): void {
+    visitor.mayRepeat = true;
+    for (const slot of this.equal.values()) visitor.visitOnce(slot);
+    for (const table of [this.ranges, this.prefixes, this.suffixes, this.substrings])
+      table?.visitAll(visitor);
+  }
+
+  private affordsDate(text: string, visitor: Visitor<Slot>): boolean {
+    const isCheap = this.times === 0 || text.length <= runtime.LONG_TEXT || text[4] !== '-';
+    return isCheap || visitor.affords(DATE_WORK * text.length);
   }
 
   private probeNumber(number: Numeric | undefined, visitor: Visitor<Slot>): void {

@@ -1,6 +1,8 @@
 import type { Layout } from '../layouts/layout.js';
+import type { Budget } from '../shapes/budget.js';
 import { ShapeCache, type Shaped } from '../shapes/shape-cache.js';
 import type { Shape } from '../shapes/shape.js';
+import { BoundedSearch } from './bounded-search.js';
 import { areSame, Entry, hashOf, Plan } from './entry.js';
 import { Search } from './search.js';
 import { Tree } from './tree.js';
@@ -61,7 +63,18 @@ export class FilterTable<Id> {
   }
 
   match(message: unknown): Id[] {
-    const search = new Search<Id>(message);
+    return this.run(new Search<Id>(message), message).ids;
+  }
+
+  /** `match`, for strangers' filters. */
+  matchWithin(
+    bytes: Uint8Array,
+    budget: Budget,
+  ): Pick<BoundedSearch<Id>, 'ids' | 'exhausted' | 'putOff'> {
+    return this.run(new BoundedSearch<Id>(bytes, budget), bytes);
+  }
+
+  private run<Kind extends Search<Id>>(search: Kind, message: unknown): Kind {
     const { root } = this.tree;
     if (root !== undefined) {
       this.layout.begin?.(message);
@@ -69,7 +82,7 @@ export class FilterTable<Id> {
     }
     this.messages++;
     this.candidates += search.candidates;
-    return search.ids;
+    return search;
   }
 
   private forget(entry: Entry<Id>): void {

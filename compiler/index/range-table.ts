@@ -40,6 +40,11 @@ export class RangeTable<Slot> {
     if (this.above.size > 0) visitUpTo(this.above, number, visitor);
     if (this.below.size > 0) visitUpTo(this.below, -number, visitor);
   }
+
+  visitAll(visitor: Visitor<Slot>): void {
+    for (const slots of [...this.grids.values(), this.above, this.below])
+      for (const slot of slots.values()) visitor.visitOnce(slot);
+  }
 }
 
 function visitUpTo<Slot>(slots: Map<number, Slot>, number: number, visitor: Visitor<Slot>): void {

@@ -1,15 +1,19 @@
+import type { Value } from '../../runtime/index.js';
+import { NO_LITERALS } from '../shapes/literals.js';
+import type { Shape } from '../shapes/shape.js';
 import { Entry } from './entry.js';
-import type { Visitor } from './table.js';
+import type { FieldVisitor } from './field-tables.js';
 import type { Slot } from './tree.js';
 
 /** One message's way through the tree. */
-export class Search<Id> implements Visitor<Slot<Id>> {
+export class Search<Id> implements FieldVisitor<Slot<Id>> {
   readonly ids: Id[] = [];
   candidates = 0;
+  mayRepeat = false;
   private seenEntries: Set<Entry<Id>> | undefined;
   private seenSlots: Set<Slot<Id>> | undefined;
 
-  constructor(private readonly message: unknown) {}
+  constructor(protected readonly message: unknown) {}
 
   visit(slot: Slot<Id>): void {
     if (slot instanceof Entry) {
@@ -18,7 +22,7 @@ export class Search<Id> implements Visitor<Slot<Id>> {
       for (let index = 0; index < slot.length; index++) this.test(slot[index] as Entry<Id>);
     } else {
       if (slot.scanned.size > 0) for (const entry of slot.scanned) this.test(entry);
-      for (const tables of slot.fields.values()) tables.probe(this.message, this);
+      for (const tables of slot.fields.values()) tables.probe(this);
     }
   }
 
@@ -26,14 +30,29 @@ export class Search<Id> implements Visitor<Slot<Id>> {
     if (isNew((this.seenSlots ??= new Set()), slot)) this.visit(slot);
   }
 
-  private test(entry: Entry<Id>): void {
-    const { plan } = entry;
-    if (plan.mayRepeat && !isNew((this.seenEntries ??= new Set()), entry)) return;
-    this.candidates++;
-    if (!plan.shape.testBegun(this.message, entry)) return;
-    this.ids.push(entry.id);
-    if (entry.moreIds !== undefined) for (const id of entry.moreIds) this.ids.push(id);
+  read(field: Shape): Value | undefined {
+    return field.valueBegun(this.message, NO_LITERALS);
   }
+
+  affords(work: number): boolean {
+    return work < Infinity;
+  }
+
+  protected matches(entry: Entry<Id>): boolean {
+    return entry.plan.shape.testBegun(this.message, entry);
+  }
+
+  private test(entry: Entry<Id>): void {
+    const mayRepeat = entry.plan.mayRepeat || this.mayRepeat;
+    if (mayRepeat && !isNew((this.seenEntries ??= new Set()), entry)) return;
+    this.candidates++;
+    if (this.matches(entry)) addIds(this.ids, entry);
+  }
+}
+
+export function addIds<Id>(ids: Id[], entry: Entry<Id>): void {
+  ids.push(entry.id);
+  if (entry.moreIds !== undefined) for (const id of entry.moreIds) ids.push(id);
 }
 
 function isNew<Item>(seen: Set<Item>, item: Item): boolean {

@@ -7,6 +7,8 @@ export interface Visitor<Slot> {
   visit(slot: Slot): void;
   /** For a slot that one value may reach many times. */
   visitOnce(slot: Slot): void;
+  /** Whether a lookup may take so much work. If not, it must visit every slot that it could find. */
+  affords(work: number): boolean;
 }
 
 export function updateIn<Key, Slot>(map: Map<Key, Slot>, key: Key, update: Update<Slot>): void {

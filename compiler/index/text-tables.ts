@@ -2,11 +2,14 @@
  * Prefixes, suffixes and substrings, by hash. One pass over a string gives the hashes of all its
  * prefixes, and each is looked up only if a stored text has that length. A collision costs a candidate.
  */
-import { mixByte } from '../../runtime/index.js';
+import { LONG_TEXT, mixByte } from '../../runtime/index.js';
 import { type Update, updateIn, type Visitor } from './table.js';
 
 /** A longer text is stored by this much of it, which bounds the work at each place in a string. */
 const LONGEST_KEY = 128;
+
+/** For one step of a hash, and its lookup. */
+const HASH_WORK = 20;
 
 export class AffixTable<Slot> {
   /** For each length, the slots by hash. */
@@ -17,6 +20,10 @@ export class AffixTable<Slot> {
 
   get isEmpty(): boolean {
     return this.byLength.length === 0;
+  }
+
+  get longest(): number {
+    return this.byLength.length;
   }
 
   update(text: string, update: Update<Slot>): void {
@@ -46,6 +53,10 @@ export class AffixTable<Slot> {
       else visitor.visitOnce(slot);
     }
   }
+
+  visitAll(visitor: Visitor<Slot>): void {
+    for (const slots of this.byLength) slots?.forEach((slot) => visitor.visitOnce(slot));
+  }
 }
 
 /** The substrings of at least `gram` characters. A rolling hash of so many finds where one may start. */
@@ -69,10 +80,14 @@ class GramClass<Slot> {
 
   probe(text: string, visitor: Visitor<Slot>): void {
     const { gram, starts, texts } = this;
+    if (text.length > LONG_TEXT && !visitor.affords(HASH_WORK * text.length))
+      return texts.visitAll(visitor);
     let hash = 0;
     for (let at = 0; at < text.length; at++) {
       hash = this.roll(hash, text.charCodeAt(at));
-      if (at + 1 >= gram && starts.has(hash)) texts.probe(text, visitor, at + 1 - gram);
+      if (at + 1 < gram || !starts.has(hash)) continue;
+      if (!visitor.affords(HASH_WORK * texts.longest)) return texts.visitAll(visitor);
+      texts.probe(text, visitor, at + 1 - gram);
     }
   }
 
@@ -91,5 +106,9 @@ export class SubstringTable<Slot> {
 
   probe(text: string, visitor: Visitor<Slot>): void {
     for (const each of this.classes) if (!each.texts.isEmpty) each.probe(text, visitor);
+  }
+
+  visitAll(visitor: Visitor<Slot>): void {
+    for (const { texts } of this.classes) texts.visitAll(visitor);
   }
 }

@@ -73,6 +73,8 @@ export class Evaluation {
       }
       case 'match':
         return runtime.like(runtime[node.rules], this.valueOf(node.operand), node.pattern);
+      case 'anyWord':
+        return runtime.likeAnyWord(runtime[node.rules], this.valueOf(node.operand), node.set);
       case 'isNull':
         return runtime.isNull(this.valueOf(node.operand));
       case 'truth':
@@ -113,7 +115,18 @@ export function applyFunction(name: FunctionName, args: readonly Value[]): Value
   return implementation(...args);
 }
 
-const withoutMessage = new Evaluation({ read: () => null, has: () => false });
+/** The checker asks again at each level of a nested constant, which would take the square of its depth. */
+class ConstantEvaluation extends Evaluation {
+  private readonly known = new WeakMap<Expression, Value>();
+
+  override valueOf(node: Expression): Value {
+    if (node.kind === 'constant') return node.value;
+    if (!this.known.has(node)) this.known.set(node, super.valueOf(node));
+    return this.known.get(node) as Value;
+  }
+}
+
+const withoutMessage = new ConstantEvaluation({ read: () => null, has: () => false });
 
 /** The node's value, if it is the same for every message at every time. */
 export function constantValue(node: Expression): Value | undefined {

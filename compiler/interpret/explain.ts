@@ -71,6 +71,23 @@ export function explainer(
   };
 }
 
+/** The first of an explanation's failures, without the cost of explaining every clause. */
+export function firstFailure(
+  tree: Condition,
+  layout: Layout,
+  dialect: Dialect,
+  message: unknown,
+): string | undefined {
+  const evaluation = new RecordedEvaluation(layout.reader(tree)(message));
+  const hasFailed = (node: Expression): boolean => evaluation.valueOf(node) instanceof Failure;
+  const causeIn = (node: Expression): string => {
+    const culprit = childrenOf(node).find(hasFailed);
+    if (culprit) return causeIn(culprit);
+    return new Narrator(evaluation, dialect).causeOf(node, evaluation.valueOf(node) as Failure);
+  };
+  return unlessUnreadable(() => (hasFailed(tree) ? causeIn(tree) : undefined), UNREADABLE);
+}
+
 type Judgement = Omit<ClauseExplanation, 'text' | 'span'>;
 
 const UNREADABLE = 'the message cannot be read';

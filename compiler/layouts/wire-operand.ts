@@ -1,7 +1,7 @@
 import { type Code, js } from '../emit/code.js';
 import type { Form, Operand, Shortcut, TextTest } from '../emit/operand.js';
 import type { Writer } from '../emit/writer.js';
-import { testBytes } from './wire-text.js';
+import { testBytes, testLongBytes } from './wire-text.js';
 
 /** A field that has been found in the bytes, but not decoded. */
 export class WireOperand implements Operand {
@@ -34,7 +34,8 @@ export class WireOperand implements Operand {
 
   testText(test: TextTest): Shortcut | undefined {
     const code = testBytes(this.writer.unit, this.bytes, this.at, test);
-    return code && { guards: [this.isText], code };
+    if (code) return { guards: [this.isText], code };
+    return testLongBytes(this.writer.unit, this.bytes, this.at, test);
   }
 
   equalsText(other: Operand): Shortcut | undefined {

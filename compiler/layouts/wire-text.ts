@@ -1,8 +1,8 @@
 /** Tests on a string that is still encoded. */
-import { byteText } from '../../runtime/index.js';
+import { bytePattern, byteText, LONG_TEXT } from '../../runtime/index.js';
 import { type Code, join, js, list, OPERATORS } from '../emit/code.js';
-import type { TextTest } from '../emit/operand.js';
-import { isChain, patternConstant } from '../emit/text-tests.js';
+import type { Shortcut, TextTest } from '../emit/operand.js';
+import { isChain, patternConstant, setConstant } from '../emit/text-tests.js';
 import type { Unit } from '../emit/unit.js';
 import { isAsciiText } from '../shapes/lift.js';
 
@@ -27,11 +27,36 @@ export function testBytes(unit: Unit, bytes: Code, at: Code, test: TextTest): Co
       );
       return unit.call('textIsIn', bytes, at, set);
     }
-    case 'match': {
-      const pattern = test.pattern.map((segment) =>
-        segment.map((part) => (typeof part === 'string' ? byteText(part) : part)),
+    case 'match':
+      return unit.call(
+        'textIsLike',
+        bytes,
+        at,
+        patternConstant(unit, bytePattern(test.pattern), lifted),
       );
-      return unit.call('textIsLike', bytes, at, patternConstant(unit, pattern, lifted));
+  }
+}
+
+/** For the tests that `testBytes` leaves to decoding, which on a long string costs more than encoding the literal. */
+export function testLongBytes(unit: Unit, bytes: Code, at: Code, test: TextTest): Shortcut {
+  const isLongerThan = (length: Code | number): Code =>
+    unit.call('isTextLongerAt', bytes, at, length);
+  const guards = [isLongerThan(LONG_TEXT)];
+  switch (test.kind) {
+    case 'compare': {
+      const literal = unit.call('byteText', test.lifted?.() ?? test.text);
+      return {
+        guards,
+        code: js`${unit.call('textOrder', bytes, at, literal)} ${OPERATORS[test.comparator]} 0`,
+      };
+    }
+    case 'inSet':
+      // A UTF-16 unit takes three bytes at most.
+      guards.push(isLongerThan(js`3 * ${setConstant(unit, test.set, test.lifted)}.longest`));
+      return { guards, code: js`false` };
+    case 'match': {
+      const pattern = unit.call('bytePattern', patternConstant(unit, test.pattern, test.lifted));
+      return { guards, code: unit.call('textIsLike', bytes, at, pattern) };
     }
   }
 }

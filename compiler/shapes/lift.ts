@@ -61,6 +61,8 @@ class Lifter {
         return `inSet${node.rules}${this.set(node, node.set)}`;
       case 'match':
         return `match${node.rules}${this.pattern(node, node.pattern)}`;
+      case 'anyWord':
+        return `anyWord${node.rules}${node.set.words.length}${this.take(node, [node.set])}`;
       default:
         return 'rules' in node ? node.kind + node.rules : node.kind;
     }

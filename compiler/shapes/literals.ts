@@ -28,6 +28,8 @@ export class Literals {
   }
 }
 
+export const NO_LITERALS = new Literals([]);
+
 /** The code that reads one from the parameter `data`. */
 export function literalAt(slot: number): Code {
   const field = FIELDS[slot];

@@ -28,6 +28,8 @@ export class ShapeCache implements CodeBudget {
   constructor(
     private readonly layout: Layout,
     private readonly mostCompiled: number,
+    /** A larger shape is interpreted. */
+    private readonly mostNodes = Infinity,
   ) {}
 
   get inUse(): number {
@@ -57,7 +59,7 @@ export class ShapeCache implements CodeBudget {
 
   admit(shape: Shape): boolean {
     if (this.compiled.has(shape)) return true;
-    if (this.mostCompiled === 0 || !canGenerateCode()) return false;
+    if (this.mostCompiled === 0 || shape.nodes > this.mostNodes || !canGenerateCode()) return false;
     // One that has been dropped lives only as long as whoever still runs it.
     if (this.shapes.get(shape.key) !== shape) return true;
     while (this.compiled.size >= this.mostCompiled && this.idle.size > 0) this.dropOldestIdle();

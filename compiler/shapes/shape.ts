@@ -1,12 +1,12 @@
 import * as runtime from '../../runtime/index.js';
-import type { LikePattern, Outcome, Value, ValueSet } from '../../runtime/index.js';
+import type { LikePattern, Outcome, Value, ValueSet, WordSet } from '../../runtime/index.js';
 import { Emitter } from '../emit/emit.js';
 import { load } from '../emit/jit.js';
 import { affixOf, isChain, patternOf } from '../emit/text-tests.js';
 import { Unit } from '../emit/unit.js';
 import { Evaluation } from '../interpret/evaluation.js';
 import type { FieldReader, Layout } from '../layouts/layout.js';
-import { type Expression, someNode } from '../tree/expression.js';
+import { countNodes, type Expression, someNode } from '../tree/expression.js';
 import type { Slots } from './lift.js';
 import type { Data, Literals } from './literals.js';
 
@@ -17,10 +17,20 @@ export interface CodeBudget {
   admit(shape: Shape): boolean;
 }
 
+/** The work that a node may do on short values, which the runtime does not count. */
+const NODE_WORK = 100;
+
+/** From so many nodes on, generating the code is costly work itself. */
+const [LARGE_SHAPE, GENERATION_WORK] = [200, 2_000_000];
+
 /** All the filters that differ only in their literals. Each function is made on its first call. */
 export class Shape {
   /** How many holders it has. */
   users = 0;
+  readonly nodes: number;
+  /** The work that an evaluation is taken to need for the filter's size alone. */
+  readonly weight: number;
+  readonly isLarge: boolean;
 
   test: ShapeFunction<boolean> = (message, data) => {
     if (!this.budget.admit(this)) return this.interpret(message, data) === true;
@@ -60,6 +70,9 @@ export class Shape {
     private readonly layout: Layout,
     private readonly budget: CodeBudget,
   ) {
+    this.nodes = countNodes(tree);
+    this.weight = this.nodes * NODE_WORK;
+    this.isLarge = this.nodes >= LARGE_SHAPE;
     this.callsHost = someNode(tree, ({ kind }) => kind === 'vendorCall');
   }
 
@@ -67,6 +80,7 @@ export class Shape {
     entryPoint: 'test' | 'outcome',
     isBegun: boolean,
   ): ShapeFunction<Result> {
+    if (this.isLarge) runtime.spendWork(GENERATION_WORK);
     const unit = new Unit({ isTyped: false, prefix: '', slots: this.slots, isBegun });
     return load(
       unit,
@@ -103,6 +117,7 @@ class ShapeEvaluation extends Evaluation {
       const members = this.data.slice(slot, slot + node.set.members.length) as Value[];
       return runtime.isAmong(runtime[node.rules], this.valueOf(node.operand), members);
     }
+    if (node.kind === 'anyWord') return super.valueOf({ ...node, set: literal as WordSet });
     if (node.kind !== 'match') return literal as Value;
     const affix = affixOf(node.pattern);
     return super.valueOf({

@@ -8,6 +8,7 @@ import type {
   Value,
   ValueSet,
   VendorFunction,
+  WordSet,
 } from '../../runtime/index.js';
 import type { Section } from './sections.js';
 import type { Span } from './span.js';
@@ -111,6 +112,12 @@ export interface Match extends Operation<'match'> {
   readonly pattern: LikePattern;
 }
 
+/** An OR of `LIKE '%word%'` on one operand. Only folding makes these. */
+export interface AnyWord extends Operation<'anyWord'> {
+  readonly operand: Expression;
+  readonly set: WordSet;
+}
+
 export interface Exists extends Node<'exists'> {
   readonly field: Field;
 }
@@ -133,7 +140,7 @@ export interface Junction extends Node<'and' | 'or'> {
 }
 
 /** A condition with no logic inside. */
-export type Clause = Comparison | In | InSet | Like | Match | Exists | IsNull | Truth;
+export type Clause = Comparison | In | InSet | Like | Match | AnyWord | Exists | IsNull | Truth;
 
 /** Gives true, false, null or a failure, and never another value. */
 export type Condition = Clause | Not | Junction | Constant;
@@ -173,6 +180,10 @@ export function childrenOf(node: Expression): readonly Expression[] {
 
 export function someNode(node: Expression, test: (node: Expression) => boolean): boolean {
   return test(node) || childrenOf(node).some((child) => someNode(child, test));
+}
+
+export function countNodes(node: Expression): number {
+  return childrenOf(node).reduce((count, child) => count + countNodes(child), 1);
 }
 
 export function fieldsIn(node: Expression, found: Field[] = []): Field[] {

@@ -68,6 +68,7 @@ class Printer {
         return [Level.Clause, this.clause(node, '') as string];
       case 'inSet':
       case 'match':
+      case 'anyWord':
         throw new Error('A folded tree has no text.');
     }
   }

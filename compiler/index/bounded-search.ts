@@ -1,0 +1,77 @@
+import type { Value } from '../../runtime/index.js';
+import { type Budget, MOST_WORK, ORDINARY_WORK, runWithin } from '../shapes/budget.js';
+import { NO_LITERALS } from '../shapes/literals.js';
+import type { Shape } from '../shapes/shape.js';
+import type { Entry } from './entry.js';
+import { addIds, Search } from './search.js';
+
+/** What lookups may cost for each byte of the message, however little a candidate may. */
+const LOOKUP_WORK_PER_BYTE = 32;
+
+/**
+ * A search in which each candidate has a budget of its own, and all lookups share one. Where a lookup
+ * would cost too much, all that it might have found become candidates, so nothing is missed.
+ */
+export class BoundedSearch<Id> extends Search<Id> {
+  /** Those that took more than MOST_WORK. */
+  exhausted: Id[] | undefined;
+  /** Those that took more than a lower limit, and are still to be judged. */
+  putOff: Id[] | undefined;
+  private readonly lookups: LookupBudget;
+
+  constructor(
+    bytes: Uint8Array,
+    private readonly budget: Budget,
+  ) {
+    super(bytes);
+    const own = ORDINARY_WORK + LOOKUP_WORK_PER_BYTE * bytes.length;
+    this.lookups = new LookupBudget(Math.min(MOST_WORK, Math.max(budget.limit, own)), budget);
+  }
+
+  override read(field: Shape): Value | undefined {
+    return runWithin(this.lookups, 0, field.valueBegun, this.message, NO_LITERALS);
+  }
+
+  override affords(work: number): boolean {
+    if (work > this.lookups.left) return false;
+    this.lookups.note(work);
+    return true;
+  }
+
+  protected override matches(entry: Entry<Id>): boolean {
+    const { shape } = entry.plan;
+    const isFinal = this.budget.limit >= MOST_WORK;
+    // Whoever gets a filter that is put off runs `outcome`, and a large one is too dear to generate twice.
+    const run = shape.isLarge ? shape.outcome : shape.testBegun;
+    const outcome = runWithin(this.budget, shape.weight, run, this.message, entry);
+    if (outcome !== undefined) return outcome === true;
+    if (!isFinal) this.candidates--;
+    addIds(isFinal ? (this.exhausted ??= []) : (this.putOff ??= []), entry);
+    return false;
+  }
+}
+
+class LookupBudget implements Budget {
+  private spent = 0;
+  private reported = 0;
+
+  constructor(
+    private readonly total: number,
+    private readonly outer: Budget,
+  ) {}
+
+  get left(): number {
+    return this.total - this.spent;
+  }
+
+  get limit(): number {
+    return Math.max(ORDINARY_WORK, this.left);
+  }
+
+  note(work: number): void {
+    this.spent += work;
+    if (this.spent - this.reported <= ORDINARY_WORK) return;
+    this.outer.note(this.spent - this.reported);
+    this.reported = this.spent;
+  }
+}
