@@ -1,29 +1,57 @@
 import { analyse, type Analysis, canonicalText } from '../compiler/analyse.js';
 import type { Scope } from '../compiler/check/scope.js';
+import { Reporter } from '../compiler/diagnostics/reporter.js';
 import { literalsText } from '../compiler/index/entry.js';
-import { explainer } from '../compiler/interpret/explain.js';
+import { firstFailure } from '../compiler/interpret/explain.js';
 import type { Layout } from '../compiler/layouts/layout.js';
+import {
+  type Budget,
+  doWithin,
+  FULL_BUDGET,
+  MOST_WORK,
+  runWithin,
+} from '../compiler/shapes/budget.js';
 import { type Data, Literals } from '../compiler/shapes/literals.js';
 import { MOST_COMPILED_SHAPES, ShapeCache, type Shaped } from '../compiler/shapes/shape-cache.js';
 import type { Shape } from '../compiler/shapes/shape.js';
-import { isVariable, someNode } from '../compiler/tree/expression.js';
+import { NO_SPAN } from '../compiler/structured/site.js';
+import { countNodes, isVariable, someNode } from '../compiler/tree/expression.js';
+import { type Failure, type Outcome, TOO_MUCH_WORK } from '../runtime/index.js';
 
 /** Request and reply makes a filter for each request, and all of them are of one shape. */
 const caches = new WeakMap<Layout, ShapeCache>();
 
-/** A filter as a broker holds it. */
+/** Generating the code of a larger filter would keep other clients waiting. */
+const MOST_COMPILED_NODES = 3000;
+
+/** For each so much text that a filter may have, its constants may take as much work as one evaluation. */
+const TEXT_PER_BOUND = 32 * 1024;
+
+/** For each node of a filter that is explained. */
+const EXPLAINING_WORK = 200;
+
+const TOO_COSTLY = 'the filter takes more work on this message than one evaluation may';
+const TOO_COSTLY_TO_EXPLAIN = 'finding the reason takes too much work';
+
+/** A filter as a broker holds it. Each evaluation has a bound on its work. */
 export class Selector implements Shaped {
   readonly shape: Shape;
   readonly data: Data;
   readonly literals: Literals;
   private readonly analysis: Analysis;
+  private text: string | undefined;
+  /** The nodes of the filter as it was written, which may be far more than those of its shape. */
+  private writtenNodes: number | undefined;
 
   /** Throws a FilterError. */
   constructor(definition: unknown, scope: Scope) {
     let cache = caches.get(scope.layout);
     if (cache === undefined)
-      caches.set(scope.layout, (cache = new ShapeCache(scope.layout, MOST_COMPILED_SHAPES)));
-    this.analysis = analyse(definition, scope);
+      caches.set(
+        scope.layout,
+        (cache = new ShapeCache(scope.layout, MOST_COMPILED_SHAPES, MOST_COMPILED_NODES)),
+      );
+    this.analysis = analyseWithinBound(definition, scope);
     ({ shape: this.shape, data: this.data } = cache.acquire(this.analysis.folded));
     this.literals = new Literals(this.data);
     // The cache only has to remember it for a while: this selector keeps it alive.
@@ -48,13 +76,41 @@ export class Selector implements Shaped {
     return isTimed ? undefined : this.shape.key + literalsText(this.data);
   }
 
-  /** Why it cannot be applied to the message. */
-  reasonFor(message: unknown): string {
+  test(message: unknown): boolean {
+    const { shape, literals } = this;
+    return runWithin(FULL_BUDGET, shape.weight, shape.test, message, literals) === true;
+  }
+
+  /** Undefined if it is put off: it needs more than the budget, which is less than the bound. */
+  outcomeWithin(message: unknown, budget: Budget): Outcome | undefined {
+    const { shape, literals } = this;
+    const isFinal = budget.limit >= MOST_WORK;
+    const outcome = runWithin(budget, shape.weight, shape.outcome, message, literals);
+    return outcome === undefined && isFinal ? TOO_MUCH_WORK : outcome;
+  }
+
+  /** Why it cannot be applied to the message. A caller that knows the failure may save work by giving it. */
+  reasonFor(message: unknown, failure?: Failure, budget = FULL_BUDGET): string {
+    if ((failure ?? this.outcomeWithin(message, FULL_BUDGET)) === TOO_MUCH_WORK) return TOO_COSTLY;
     const { checked, scope, dialect } = this.analysis;
-    return explainer(checked, scope.layout, dialect)(message).failures[0]?.message ?? '';
+    const explain = (): string => firstFailure(checked, scope.layout, dialect, message) ?? '';
+    const weight = EXPLAINING_WORK * (this.writtenNodes ??= countNodes(checked));
+    return runWithin(budget, weight, explain, message, this.literals) ?? TOO_COSTLY_TO_EXPLAIN;
   }
 
   toString(): string {
-    return canonicalText(this.analysis);
+    return (this.text ??= canonicalText(this.analysis));
   }
+}
+
+function analyseWithinBound(definition: unknown, scope: Scope): Analysis {
+  const limit = MOST_WORK * Math.max(1, scope.limits.maxLength / TEXT_PER_BOUND);
+  const analysis = doWithin({ ...FULL_BUDGET, limit }, () => analyse(definition, scope));
+  if (analysis !== undefined) return analysis;
+  throw new Reporter('').fatal({
+    code: 'limit',
+    message: 'The filter takes too much work to simplify.',
+    hint: 'Write its constants out, and nest it less deeply.',
+    span: NO_SPAN,
+  });
 }

@@ -3,7 +3,7 @@ import type { FilterSet } from './read-filter-set.js';
 
 /** What a link has been promised. */
 export interface LinkFilter {
-  /** The AND of the link's filters, but for the two below. */
+  /** The AND of the link's filters, but for the two below. False if it takes too much work. */
   readonly test: (message: unknown) => boolean;
   /** Whether the host must keep the connection's own messages from the link. */
   readonly noLocal: boolean;
@@ -12,8 +12,7 @@ export interface LinkFilter {
 }
 
 export class AcceptedFilter implements LinkFilter {
-  readonly test = (message: unknown): boolean =>
-    this.selector.shape.test(message, this.selector.literals);
+  readonly test = (message: unknown): boolean => this.selector.test(message);
 
   constructor(
     readonly selector: Selector,

@@ -9,6 +9,8 @@ export class Cursor {
   /** The first sequence that it has not passed. At the tail this is not kept up. */
   position = 0;
   isAtTail = false;
+  /** Whether it waits in the costly line, and so has no ordinary turns. */
+  isInLine = false;
   /** When it last took a message at the tail, so that cursors take turns too. */
   lastTurn = 0;
   readonly consumers = new Set<Consumer>();
@@ -19,6 +21,8 @@ export class Cursor {
   /** Matches behind the position, in order, from `nextOffer` on. Another cursor may have taken one since. */
   private offers: number[] = [];
   private nextOffer = 0;
+  /** The offers that may be no match, because judging them was put off. */
+  private unjudged: Set<number> | undefined;
 
   constructor(
     /** Undefined if it takes everything. */
@@ -44,6 +48,7 @@ export class Cursor {
     const fork = new Cursor(this.selector, this.skippedOrigin, undefined);
     fork.position = this.position;
     fork.offers = this.offers.slice(this.nextOffer);
+    fork.unjudged = this.unjudged && new Set(this.unjudged);
     return fork;
   }
 
@@ -53,7 +58,11 @@ export class Cursor {
     return consumer;
   }
 
-  setOffer(sequence: number, isOffered: boolean): void {
+  /** `isMatch` is undefined if the message has yet to be judged. */
+  setOffer(sequence: number, isMatch: boolean | undefined): void {
+    const isOffered = isMatch !== false;
+    if (isMatch === undefined) (this.unjudged ??= new Set()).add(sequence);
+    else this.unjudged?.delete(sequence);
     const { offers } = this;
     let [at, end] = [this.nextOffer, offers.length];
     while (at < end) {
@@ -68,13 +77,13 @@ export class Cursor {
     }
     if (offers.length - this.nextOffer <= MOST_OFFERS) return;
     this.position = offers[this.nextOffer] as number;
-    [this.offers, this.nextOffer] = [[], 0];
+    [this.offers, this.nextOffer, this.unjudged] = [[], 0, undefined];
   }
 
-  takeOffer(): number {
+  takeOffer(): { readonly sequence: number; readonly isJudged: boolean } {
     const sequence = this.offers[this.nextOffer++] as number;
     if (2 * this.nextOffer >= this.offers.length)
       [this.offers, this.nextOffer] = [this.offers.slice(this.nextOffer), 0];
-    return sequence;
+    return { sequence, isJudged: this.unjudged?.delete(sequence) !== true };
   }
 }

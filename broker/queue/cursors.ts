@@ -2,6 +2,7 @@ import { FilterTable } from '../../compiler/index/filter-table.js';
 import { LAYOUTS } from '../../compiler/layouts/index.js';
 import { MOST_COMPILED_SHAPES } from '../../compiler/shapes/shape-cache.js';
 import type { Selector } from '../selector.js';
+import { COSTLY_LINE } from '../turns.js';
 import type { Consumer } from './consumer.js';
 import { Cursor } from './cursor.js';
 
@@ -48,6 +49,7 @@ export class Cursors {
     if (cursor.consumers.size === 0) {
       this.fallBehind(cursor, 0);
       this.behind.delete(cursor);
+      COSTLY_LINE.leave(cursor);
       if (cursor.identity !== undefined) this.shared.delete(cursor.identity);
     }
     this.updateRunnable(cursor);
@@ -82,8 +84,13 @@ export class Cursors {
     this.updateRunnable(cursor);
   }
 
+  setInLine(cursor: Cursor, isInLine: boolean): void {
+    cursor.isInLine = isInLine;
+    this.updateRunnable(cursor);
+  }
+
   private updateRunnable(cursor: Cursor): void {
-    if (!cursor.isAtTail && cursor.ready.size > 0) this.runnable.add(cursor);
+    if (!cursor.isAtTail && !cursor.isInLine && cursor.ready.size > 0) this.runnable.add(cursor);
     else this.runnable.delete(cursor);
   }
 }

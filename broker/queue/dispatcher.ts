@@ -1,5 +1,9 @@
 /** Decides which consumer gets which message: at the tail as it comes, and behind it by scanning. */
+import type { Budget } from '../../compiler/shapes/budget.js';
+import { TOO_MUCH_WORK } from '../../runtime/index.js';
+import type { Selector } from '../selector.js';
 import type { StoredMessage } from '../stores/store.js';
+import { COSTLY_LINE, QUICK_LINE, Stint, TAIL_BUDGET } from '../turns.js';
 import type { Consumer, ConsumerHost } from './consumer.js';
 import type { Cursor } from './cursor.js';
 import { Cursors } from './cursors.js';
@@ -12,11 +16,22 @@ import {
 } from './failures.js';
 import type { SlidingBuffer } from './sliding-buffer.js';
 
-/** How long scanning may keep the event loop, and how many messages pass between looks at the clock. */
-const [TURN_MILLISECONDS, CLOCK_INTERVAL] = [2, 32];
+/** A scan hands over what it has found once that is so many messages, or so many bytes. */
+const [MOST_FOUND, MOST_FOUND_BYTES] = [256, 1024 * 1024];
 
 /** So few filters are tried one by one, which is as quick as the index and shows their failures. */
 const FEW_FILTERS = 4;
+
+/** Whether a cursor wants a message, or why its filter cannot say. Undefined if judging it is put off. */
+type Verdict = boolean | FailedEvaluation | undefined;
+
+/** What the cursors at the tail make of a message. */
+interface TailVerdicts {
+  readonly matches: Cursor[];
+  putOff: Cursor[] | undefined;
+  /** The last failure, if there was one. */
+  failed: FailedEvaluation | undefined;
+}
 
 export class Dispatcher implements ConsumerHost {
   readonly cursors = new Cursors();
@@ -24,10 +39,8 @@ export class Dispatcher implements ConsumerHost {
   readonly held = new Set<number>();
   evaluations = 0;
   private turns = 0;
-  private pumping: NodeJS.Immediate | undefined;
+  private readonly pumpOnce = (): void => this.pump();
   private isStopped = false;
-  /** The failure of the last message that was judged, until it has been dealt with. */
-  private failed: FailedEvaluation | undefined;
 
   constructor(
     private readonly buffer: SlidingBuffer,
@@ -41,15 +54,15 @@ export class Dispatcher implements ConsumerHost {
     const { buffer, cursors } = this;
     buffer.push(arrived, cursors.behind.size > 0);
     if (hasExpired(arrived)) return this.consume(arrived);
-    const matches = this.matchesAtTail(arrived);
-    const message = this.afterFailure(arrived);
+    const verdicts = this.judgeAtTail(arrived);
+    const message = this.afterFailure(arrived, verdicts.failed);
     if (message === undefined) return;
     let taker: Cursor | undefined;
-    for (const cursor of matches) {
+    for (const cursor of verdicts.matches) {
       if (cursor.ready.size > 0 && (taker === undefined || cursor.lastTurn < taker.lastTurn))
         taker = cursor;
     }
-    if (taker === undefined) return this.offer(matches, message);
+    if (taker === undefined) return this.offer(verdicts, message);
     taker.lastTurn = ++this.turns;
     this.hand(taker, message);
   }
@@ -72,11 +85,16 @@ export class Dispatcher implements ConsumerHost {
     const returned = bytes === before.bytes ? before : { ...before, bytes };
     if (returned !== before) this.buffer.replace(before, returned);
     this.held.delete(sequence);
+    let failed: FailedEvaluation | undefined;
     for (const cursor of this.cursors.behind) {
-      if (cursor.position > sequence) cursor.setOffer(sequence, this.judge(cursor, returned));
+      if (cursor.position <= sequence) continue;
+      const verdict = this.judge(cursor, returned, TAIL_BUDGET);
+      if (typeof verdict === 'object') failed = verdict;
+      cursor.setOffer(sequence, verdict === undefined ? undefined : verdict === true);
     }
-    this.offer(this.matchesAtTail(returned), returned);
-    this.afterFailure(returned);
+    const verdicts = this.judgeAtTail(returned);
+    this.offer(verdicts, returned);
+    this.afterFailure(returned, verdicts.failed ?? failed);
   }
 
   refuse(consumer: Consumer, { sequence }: StoredMessage): void {
@@ -91,44 +109,57 @@ export class Dispatcher implements ConsumerHost {
 
   stop(): void {
     this.isStopped = true;
-    clearImmediate(this.pumping);
+    QUICK_LINE.leave(this.pumpOnce);
+    for (const cursor of this.cursors.behind) COSTLY_LINE.leave(cursor);
   }
 
-  private matchesAtTail(message: StoredMessage): Cursor[] {
+  private judgeAtTail(message: StoredMessage): TailVerdicts {
     const { plainAtTail, selectiveAtTail } = this.cursors;
-    const matches: Cursor[] = [];
+    const verdicts: TailVerdicts = { matches: [], putOff: undefined, failed: undefined };
+    const { matches } = verdicts;
     for (const cursor of plainAtTail) if (admits(cursor, message)) matches.push(cursor);
-    if (selectiveAtTail.size === 0) return matches;
+    if (selectiveAtTail.size === 0) return verdicts;
     // The index skips the filters that would fail, and a policy needs to see them.
     if (this.policy !== undefined || selectiveAtTail.size <= FEW_FILTERS) {
-      for (const cursor of selectiveAtTail) if (this.judge(cursor, message)) matches.push(cursor);
-      return matches;
+      for (const cursor of selectiveAtTail) {
+        const verdict = this.judge(cursor, message, TAIL_BUDGET);
+        if (verdict === true) matches.push(cursor);
+        else if (verdict === undefined) (verdicts.putOff ??= []).push(cursor);
+        else if (verdict !== false) verdicts.failed = verdict;
+      }
+      return verdicts;
     }
     const { index } = this.cursors;
     const { candidates } = index;
-    for (const cursor of index.match(message.bytes))
-      if (admits(cursor, message)) matches.push(cursor);
+    const { ids, exhausted, putOff } = index.matchWithin(message.bytes, TAIL_BUDGET);
     this.evaluations += index.candidates - candidates;
-    return matches;
+    for (const cursor of ids) if (admits(cursor, message)) matches.push(cursor);
+    exhausted?.forEach(({ selector }) =>
+      this.failures.note({ selector: selector as Selector, failure: TOO_MUCH_WORK }),
+    );
+    verdicts.putOff = putOff;
+    return verdicts;
   }
 
-  private judge(cursor: Cursor, message: StoredMessage): boolean {
+  private judge(cursor: Cursor, message: StoredMessage, budget: Budget): Verdict {
     const { selector } = cursor;
     if (!admits(cursor, message)) return false;
     if (selector === undefined) return true;
+    const outcome = selector.outcomeWithin(message.bytes, budget);
+    if (outcome === undefined) return undefined;
     this.evaluations++;
-    const outcome = selector.shape.outcome(message.bytes, selector.literals);
     if (outcome === null || typeof outcome === 'boolean') return outcome === true;
     const failed = { selector, failure: outcome };
     this.failures.note(failed);
-    if (this.policy !== undefined) this.failed = failed;
-    return false;
+    return this.policy === undefined ? false : failed;
   }
 
-  /** Applies the policy, if the message has just failed. Gives it as it now is, unless it is moving. */
-  private afterFailure(message: StoredMessage): StoredMessage | undefined {
-    const { failed, policy } = this;
-    this.failed = undefined;
+  /** Applies the policy, if the message has failed. Gives it as it now is, unless it is moving. */
+  private afterFailure(
+    message: StoredMessage,
+    failed: FailedEvaluation | undefined,
+  ): StoredMessage | undefined {
+    const { policy } = this;
     if (
       failed === undefined ||
       policy === undefined ||
@@ -151,12 +182,15 @@ export class Dispatcher implements ConsumerHost {
     return undefined;
   }
 
-  private offer(cursors: readonly Cursor[], { sequence }: StoredMessage): void {
-    for (const cursor of cursors) {
-      this.cursors.fallBehind(cursor, this.buffer.end);
-      cursor.setOffer(sequence, true);
-    }
+  private offer({ matches, putOff }: TailVerdicts, { sequence }: StoredMessage): void {
+    for (const cursor of matches) this.offerTo(cursor, sequence, true);
+    putOff?.forEach((cursor) => this.offerTo(cursor, sequence, undefined));
     this.schedule();
+  }
+
+  private offerTo(cursor: Cursor, sequence: number, isMatch: true | undefined): void {
+    this.cursors.fallBehind(cursor, this.buffer.end);
+    cursor.setOffer(sequence, isMatch);
   }
 
   private hand(cursor: Cursor, message: StoredMessage): void {
@@ -165,50 +199,75 @@ export class Dispatcher implements ConsumerHost {
   }
 
   private schedule(): void {
-    if (this.cursors.runnable.size > 0 && !this.isStopped)
-      this.pumping ??= setImmediate(() => this.pump());
+    if (this.cursors.runnable.size > 0 && !this.isStopped) QUICK_LINE.join(this.pumpOnce);
   }
 
   /** Moves the cursors that are behind and have credit, in turns, for a short while. */
   private pump(): void {
-    const deadline = performance.now() + TURN_MILLISECONDS;
+    const stint = new Stint();
     const { runnable } = this.cursors;
     try {
       for (const cursor of runnable) {
         runnable.delete(cursor);
         runnable.add(cursor);
-        this.advance(cursor, deadline);
-        if (this.isStopped || performance.now() > deadline) break;
+        this.advance(cursor, stint);
+        if (this.isStopped || stint.checkClock()) break;
       }
     } finally {
-      this.pumping = undefined;
       this.slideBuffer();
       this.schedule();
     }
   }
 
-  private advance(cursor: Cursor, deadline: number): void {
-    if (cursor.hasOffers) return this.handOffers(cursor, deadline);
+  /** The cursor's next evaluation is too costly for an ordinary turn. */
+  private joinCostlyLine(cursor: Cursor): void {
+    this.cursors.setInLine(cursor, true);
+    COSTLY_LINE.join(cursor, (stint) => {
+      this.cursors.setInLine(cursor, false);
+      try {
+        if (cursor.ready.size > 0 && !this.isStopped) this.advance(cursor, stint);
+      } finally {
+        this.slideBuffer();
+        this.schedule();
+      }
+    });
+  }
+
+  private advance(cursor: Cursor, stint: Stint): void {
+    if (cursor.hasOffers) this.handOffers(cursor, stint);
+    else this.scan(cursor, stint);
+  }
+
+  private scan(cursor: Cursor, stint: Stint): void {
     const { held } = this;
     const found: StoredMessage[] = [];
-    const wanted = Math.min(cursor.credit, 8 * CLOCK_INTERVAL);
-    let unusual: StoredMessage | undefined;
-    let passed = 0;
+    const wanted = Math.min(cursor.credit, MOST_FOUND);
+    let foundBytes = 0;
+    let unusual: { message: StoredMessage; verdict: Verdict | 'expired' } | undefined;
     // Consumers and policies write to the store, so they wait until the scan has stopped.
     cursor.position = this.buffer.scan(cursor.position, (message) => {
       if (held.size === 0 || !held.has(message.sequence)) {
-        if (hasExpired(message)) unusual = message;
-        else if (this.judge(cursor, message)) found.push(message);
-        else if (this.failed !== undefined) unusual = message;
+        const verdict = hasExpired(message) ? 'expired' : this.judge(cursor, message, stint);
+        if (verdict === true) {
+          found.push(message);
+          foundBytes += message.bytes.length;
+        } else if (verdict !== false) {
+          unusual = { message, verdict };
+          return false;
+        }
       }
-      return (
-        unusual === undefined &&
-        found.length < wanted &&
-        (++passed % CLOCK_INTERVAL !== 0 || performance.now() < deadline)
-      );
+      stint.pass(message.bytes);
+      return found.length < wanted && foundBytes < MOST_FOUND_BYTES && !stint.isOver;
     });
-    if (unusual !== undefined && this.failed === undefined) this.consume(unusual);
-    else if (unusual !== undefined) this.afterFailure(unusual);
+    if (unusual !== undefined) {
+      const { message, verdict } = unusual;
+      if (verdict === 'expired') this.consume(message);
+      else if (typeof verdict === 'object') this.afterFailure(message, verdict);
+      else {
+        cursor.position = message.sequence;
+        this.joinCostlyLine(cursor);
+      }
+    }
     this.handFound(cursor, found);
     if (cursor.position < this.buffer.end || cursor.hasOffers || cursor.consumers.size === 0)
       return;
@@ -228,13 +287,22 @@ export class Dispatcher implements ConsumerHost {
     }
   }
 
-  private handOffers(cursor: Cursor, deadline: number): void {
+  private handOffers(cursor: Cursor, stint: Stint): void {
     while (cursor.hasOffers && cursor.ready.size > 0) {
-      const sequence = cursor.takeOffer();
+      const { sequence, isJudged } = cursor.takeOffer();
       const message = this.held.has(sequence) ? undefined : this.buffer.get(sequence);
-      if (message !== undefined && hasExpired(message)) this.consume(message);
-      else if (message !== undefined) this.hand(cursor, message);
-      if (performance.now() > deadline) return;
+      if (message !== undefined && hasExpired(message)) {
+        this.consume(message);
+      } else if (message !== undefined) {
+        const verdict = isJudged || this.judge(cursor, message, stint);
+        if (verdict === undefined) {
+          cursor.setOffer(sequence, undefined);
+          return this.joinCostlyLine(cursor);
+        }
+        if (verdict === true) this.hand(cursor, message);
+        else if (verdict !== false) this.afterFailure(message, verdict);
+      }
+      if (stint.checkClock()) return;
     }
   }
 

@@ -1,9 +1,11 @@
 import { FilterTable } from '../../compiler/index/filter-table.js';
 import { LAYOUTS } from '../../compiler/layouts/index.js';
 import { type CompileOptions, scopeOf } from '../../compiler/options.js';
+import { FULL_BUDGET } from '../../compiler/shapes/budget.js';
 import { MOST_COMPILED_SHAPES } from '../../compiler/shapes/shape-cache.js';
 import type { FilterDefinition } from '../../compiler/structured/definition.js';
-import { Failure } from '../../runtime/index.js';
+import { Failure, TOO_MUCH_WORK } from '../../runtime/index.js';
+import type { FailureLog } from '../queue/failures.js';
 import { Selector } from '../selector.js';
 
 export interface RouteSettings extends Pick<
@@ -60,13 +62,15 @@ export class Routes {
     return this.index.has(address) || this.parkingPlaces.includes(address);
   }
 
-  decide(bytes: Uint8Array): Decision {
-    const destinations = this.index.match(bytes);
+  /** `failures` hears of each route that takes too much work, even if another one matches. */
+  decide(bytes: Uint8Array, failures?: FailureLog): Decision {
+    const { ids: destinations, exhausted } = this.index.matchWithin(bytes, FULL_BUDGET);
+    for (const destination of exhausted ?? []) failures?.noteRoute(destination, TOO_MUCH_WORK);
     if (destinations.length > 0) return { kind: 'routed', destinations };
     // The index skips the filters that would fail, so each has to be tried.
-    const hasFailed = this.selectors.some(
-      ({ shape, literals }) => shape.outcome(bytes, literals) instanceof Failure,
-    );
+    const hasFailed =
+      exhausted !== undefined ||
+      this.selectors.some((each) => each.outcomeWithin(bytes, FULL_BUDGET) instanceof Failure);
     return (hasFailed && this.failed) || this.unmatched;
   }
 }

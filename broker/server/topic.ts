@@ -1,49 +1,73 @@
 import { FilterTable } from '../../compiler/index/filter-table.js';
 import { LAYOUTS } from '../../compiler/layouts/index.js';
 import { MOST_COMPILED_SHAPES } from '../../compiler/shapes/shape-cache.js';
-import type { Delivery, Subscription } from '../queue/consumer.js';
-import { SelectorQueue } from '../queue/selector-queue.js';
-import type { Selector } from '../selector.js';
-import { MemoryStore } from '../stores/memory-store.js';
+import { TOO_MUCH_WORK } from '../../runtime/index.js';
+import type { Subscription } from '../queue/consumer.js';
+import { FailureLog } from '../queue/failures.js';
+import { COSTLY_LINE, QUICK_LINE, Stint, TAIL_BUDGET } from '../turns.js';
+import { Backlog, type TopicSubscriber } from './topic-backlog.js';
 
-const MOST_BACKLOG_BYTES = 64 * 1024 * 1024;
-
-export interface TopicSubscriber {
-  readonly selector: Selector;
-  readonly skipOrigin: number;
-  readonly onDelivery: (delivery: Delivery) => void;
-  /** It has fallen too far behind, and must be closed. */
-  readonly onOverflow: () => void;
-}
-
-interface Backlog extends TopicSubscriber {
-  readonly store: MemoryStore;
-  readonly queue: SelectorQueue;
-}
+export type { TopicSubscriber };
 
 /** Gives each message to every subscriber whose filter is true. Each has a backlog of its own, in memory. */
 export class Topic {
   private readonly index = new FilterTable<Backlog>(LAYOUTS.wire, MOST_COMPILED_SHAPES);
+  private readonly failures: FailureLog;
+  /** Those with messages to judge that are not in the costly line, whose turn is next first. */
+  private readonly runnable = new Set<Backlog>();
+  private readonly pumpOnce = (): void => this.pump();
+
+  constructor(log?: (line: string) => void) {
+    this.failures = new FailureLog(log);
+  }
 
   publish(bytes: Uint8Array, origin: number): Promise<void> {
-    for (const { queue, store, skipOrigin, onOverflow } of this.index.match(bytes)) {
-      if (store.usage.bytes > MOST_BACKLOG_BYTES) onOverflow();
-      else if (origin !== skipOrigin) void queue.publish(bytes);
+    const { ids, exhausted, putOff } = this.index.matchWithin(bytes, TAIL_BUDGET);
+    for (const backlog of ids) backlog.add(bytes, origin, true);
+    for (const { selector } of exhausted ?? [])
+      this.failures.note({ selector, failure: TOO_MUCH_WORK });
+    for (const backlog of putOff ?? []) {
+      const wasLagging = backlog.isLagging;
+      backlog.add(bytes, origin, false);
+      if (!wasLagging) this.resume(backlog);
     }
     return Promise.resolve();
   }
 
   subscribe(subscriber: TopicSubscriber): Subscription {
-    const store = new MemoryStore();
-    const backlog = { ...subscriber, store, queue: new SelectorQueue({ store }) };
-    const subscription = backlog.queue.subscribe(subscriber.onDelivery);
-    const close = subscription.close.bind(subscription);
-    this.index.add(backlog, subscriber.selector);
-    subscription.close = () => {
+    const backlog: Backlog = new Backlog(subscriber, this.failures, () => {
       this.index.delete(backlog);
-      close();
-      backlog.queue.close();
-    };
-    return subscription;
+      this.runnable.delete(backlog);
+      COSTLY_LINE.leave(backlog);
+    });
+    this.index.add(backlog, subscriber.selector);
+    return backlog;
+  }
+
+  private resume(backlog: Backlog): void {
+    if (backlog.isLagging) this.runnable.add(backlog);
+    this.schedule();
+  }
+
+  private schedule(): void {
+    if (this.runnable.size > 0) QUICK_LINE.join(this.pumpOnce);
+  }
+
+  private pump(): void {
+    const stint = new Stint();
+    try {
+      for (const backlog of this.runnable) {
+        this.runnable.delete(backlog);
+        this.advance(backlog, stint);
+        if (stint.checkClock()) break;
+      }
+    } finally {
+      this.schedule();
+    }
+  }
+
+  private advance(backlog: Backlog, stint: Stint): void {
+    if (backlog.catchUp(stint)) this.resume(backlog);
+    else COSTLY_LINE.join(backlog, (costly) => this.advance(backlog, costly));
   }
 }

@@ -1,0 +1,110 @@
+import { Failure } from '../../runtime/index.js';
+import type { Delivery, Subscription } from '../queue/consumer.js';
+import type { FailureLog } from '../queue/failures.js';
+import { SelectorQueue } from '../queue/selector-queue.js';
+import type { Selector } from '../selector.js';
+import { MemoryStore } from '../stores/memory-store.js';
+import type { Stint } from '../turns.js';
+
+const MOST_BACKLOG_BYTES = 64 * 1024 * 1024;
+
+/** What a waiting message costs beyond its bytes, roughly. */
+const WAITING_OVERHEAD = 128;
+
+export interface TopicSubscriber {
+  readonly selector: Selector;
+  readonly skipOrigin: number;
+  readonly onDelivery: (delivery: Delivery) => void;
+  /** It has fallen too far behind, and must be closed. */
+  readonly onOverflow: () => void;
+}
+
+interface Waiting {
+  readonly bytes: Uint8Array;
+  /** False if it has yet to be judged. */
+  readonly isMatch: boolean;
+  next: Waiting | undefined;
+}
+
+/** One subscriber's messages. One whose judging was put off waits, and those that follow wait behind it. */
+export class Backlog implements Subscription {
+  private readonly store = new MemoryStore();
+  private readonly queue = new SelectorQueue({ store: this.store });
+  private readonly subscription: Subscription;
+  private first: Waiting | undefined;
+  private last: Waiting | undefined;
+  private waitingBytes = 0;
+  private readonly idleCallbacks: (() => void)[] = [];
+  private isOpen = true;
+
+  constructor(
+    private readonly subscriber: TopicSubscriber,
+    private readonly failures: FailureLog,
+    private readonly onClose: () => void,
+  ) {
+    this.subscription = this.queue.subscribe(subscriber.onDelivery);
+  }
+
+  get selector(): Selector {
+    return this.subscriber.selector;
+  }
+
+  get isLagging(): boolean {
+    return this.first !== undefined;
+  }
+
+  get credit(): number {
+    return this.subscription.credit;
+  }
+
+  set credit(credit: number) {
+    this.subscription.credit = credit;
+  }
+
+  whenIdle(callback: () => void): void {
+    this.subscription.whenIdle(() => {
+      if (this.isLagging && this.credit > 0) this.idleCallbacks.push(callback);
+      else callback();
+    });
+  }
+
+  close(): void {
+    this.isOpen = false;
+    this.first = this.last = undefined;
+    this.onClose();
+    this.subscription.close();
+    this.queue.close();
+  }
+
+  /** Takes a match, or a message that is still to be judged. */
+  add(bytes: Uint8Array, origin: number, isMatch: boolean): void {
+    if (!this.isOpen) return;
+    if (this.store.usage.bytes + this.waitingBytes > MOST_BACKLOG_BYTES)
+      return this.subscriber.onOverflow();
+    if (origin === this.subscriber.skipOrigin) return;
+    if (isMatch && !this.isLagging) return void this.queue.publish(bytes);
+    const waiting = { bytes, isMatch, next: undefined };
+    if (this.last === undefined) this.first = waiting;
+    else this.last.next = waiting;
+    this.last = waiting;
+    this.waitingBytes += bytes.length + WAITING_OVERHEAD;
+  }
+
+  /** Goes through the waiting messages while the stint lasts. False if the next is too costly for it. */
+  catchUp(stint: Stint): boolean {
+    while (this.first !== undefined && !stint.isOver) {
+      const { bytes, isMatch, next } = this.first;
+      const outcome = isMatch || this.selector.outcomeWithin(bytes, stint);
+      if (outcome === undefined) return false;
+      this.first = next;
+      if (next === undefined) this.last = undefined;
+      this.waitingBytes -= bytes.length + WAITING_OVERHEAD;
+      if (outcome === true) void this.queue.publish(bytes);
+      if (outcome instanceof Failure)
+        this.failures.note({ selector: this.selector, failure: outcome });
+      stint.pass(bytes);
+    }
+    for (const callback of this.idleCallbacks.splice(0)) this.whenIdle(callback);
+    return true;
+  }
+}
