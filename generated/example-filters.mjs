@@ -174,7 +174,7 @@ function compareBytes(left, right) {
     const shared = Math.min(left.length, right.length);
     for (let index = 0; index < shared; index++) {
         if (index === LONG_TEXT)
-            spendWork(4 * shared);
+            spendWork(6 * shared);
         const difference = left[index] - right[index];
         if (difference !== 0)
             return difference;

@@ -41,7 +41,7 @@ export function decodeUtf8(bytes: Uint8Array, start = 0, end = bytes.length): st
 export function compareBytes(left: Uint8Array, right: Uint8Array): number {
   const shared = Math.min(left.length, right.length);
   for (let index = 0; index < shared; index++) {
-    if (index === LONG_TEXT) spendWork(4 * shared);
+    if (index === LONG_TEXT) spendWork(6 * shared);
     const difference = (left[index] as number) - (right[index] as number);
     if (difference !== 0) return difference;
   }

@@ -5,8 +5,13 @@ import type { Shape } from '../shapes/shape.js';
 import type { Entry } from './entry.js';
 import { addIds, Search } from './search.js';
 
-/** What lookups may cost for each byte of the message, however little a candidate may. */
-const LOOKUP_WORK_PER_BYTE = 32;
+/** Lookups get enough to read a string of 16 MiB, and no more: a candidate may follow in the same turn. */
+const MOST_LOOKUP_WORK = 0.55 * MOST_WORK;
+
+/** What lookups may cost however little a candidate may: to read the message, and to search its first 64 KiB. */
+function leastLookupWork({ length }: Uint8Array): number {
+  return ORDINARY_WORK + 2 * length + 32 * Math.min(length, 0x10000);
+}
 
 /**
  * A search in which each candidate has a budget of its own, and all lookups share one. Where a lookup
@@ -24,8 +29,8 @@ export class BoundedSearch<Id> extends Search<Id> {
     private readonly budget: Budget,
   ) {
     super(bytes);
-    const own = ORDINARY_WORK + LOOKUP_WORK_PER_BYTE * bytes.length;
-    this.lookups = new LookupBudget(Math.min(MOST_WORK, Math.max(budget.limit, own)), budget);
+    const total = Math.min(MOST_LOOKUP_WORK, Math.max(budget.limit, leastLookupWork(bytes)));
+    this.lookups = new LookupBudget(total, budget);
   }
 
   override read(field: Shape): Value | undefined {
