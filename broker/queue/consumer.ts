@@ -27,6 +27,8 @@ export interface Subscription {
 /** What a consumer asks of its queue. */
 export interface ConsumerHost {
   creditChanged(consumer: Consumer): void;
+  /** Gives a message that is with a consumer. */
+  read(sequence: number): StoredMessage;
   consume(message: StoredMessage): void;
   /** `bytes` are the message's from now on. */
   takeBack(message: StoredMessage, bytes: Uint8Array): void;
@@ -92,18 +94,26 @@ export class Consumer implements Subscription {
     this.isOpen = false;
     this.host.leave(this);
     const leases = this.unsettled.filter((lease) => lease !== undefined);
-    leases.sort((a, b) => a.message.sequence - b.message.sequence);
+    leases.sort((a, b) => a.sequence - b.sequence);
     for (const lease of leases) lease.modify({ failed: true });
   }
 }
 
 export class Lease implements Delivery {
+  readonly sequence: number;
+
   constructor(
     private readonly consumer: Consumer,
-    readonly message: StoredMessage,
+    private kept: StoredMessage | undefined,
     /** Among its consumer's unsettled ones. */
     public place: number,
-  ) {}
+  ) {
+    this.sequence = (kept as StoredMessage).sequence;
+  }
+
+  private get message(): StoredMessage {
+    return this.kept ?? this.consumer.host.read(this.sequence);
+  }
 
   get bytes(): Uint8Array {
     return this.message.bytes;
@@ -113,9 +123,16 @@ export class Lease implements Delivery {
     return this.message.expiresAt;
   }
 
+  /** Lets go of the bytes, and reads them from the store when it is settled. */
+  shed(): void {
+    this.kept = undefined;
+  }
+
   /** Returns a message that the consumer never saw. */
   putBack(): void {
-    if (this.consumer.settle(this)) this.consumer.host.takeBack(this.message, this.message.bytes);
+    if (!this.consumer.settle(this)) return;
+    const { message } = this;
+    this.consumer.host.takeBack(message, message.bytes);
   }
 
   accept(): void {
@@ -135,8 +152,9 @@ export class Lease implements Delivery {
     { failed = false, undeliverableHere }: Parameters<Delivery['modify']>[0],
     annotations: readonly Uint8Array[] = [],
   ): void {
-    const { consumer, message } = this;
+    const { consumer } = this;
     if (!consumer.settle(this)) return;
+    const { message } = this;
     if (undeliverableHere) consumer.host.refuse(consumer, message);
     const bytes = withRedelivery(message.bytes, failed);
     const annotated = annotations.length > 0 ? withEntries(bytes, annotations) : undefined;

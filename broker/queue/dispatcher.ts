@@ -22,6 +22,9 @@ const [MOST_FOUND, MOST_FOUND_BYTES] = [256, 1024 * 1024];
 /** So few filters are tried one by one, which is as quick as the index and shows their failures. */
 const FEW_FILTERS = 4;
 
+/** After so long, a message that could not be moved meets its filters again. */
+const RETRY_MILLISECONDS = 1000;
+
 /** Whether a cursor wants a message, or why its filter cannot say. Undefined if judging it is put off. */
 type Verdict = boolean | FailedEvaluation | undefined;
 
@@ -70,6 +73,10 @@ export class Dispatcher implements ConsumerHost {
   creditChanged(consumer: Consumer): void {
     this.cursors.updateCredit(consumer);
     this.schedule();
+  }
+
+  read(sequence: number): StoredMessage {
+    return this.buffer.get(sequence) as StoredMessage;
   }
 
   consume(message: StoredMessage): void {
@@ -173,11 +180,15 @@ export class Dispatcher implements ConsumerHost {
       this.buffer.replace(message, marked);
       return marked;
     }
-    // It goes only once the other queue has it safe. If that fails, it waits here for a restart.
+    // It goes only once the other queue has it safe. If that fails, it is offered again.
     this.held.add(message.sequence);
     policy.to.publish(annotated(message.bytes, failed)).then(
       () => this.isStopped || this.consume(message),
-      () => undefined,
+      () =>
+        setTimeout(
+          () => this.isStopped || this.takeBack(message, message.bytes),
+          RETRY_MILLISECONDS,
+        ).unref(),
     );
     return undefined;
   }

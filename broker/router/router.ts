@@ -1,4 +1,5 @@
 import { printable } from '../../compiler/diagnostics/quote.js';
+import { FailureLog } from '../queue/failures.js';
 import { quietLog } from '../quiet-log.js';
 import { checkRhea } from '../rhea-internals.js';
 import { connectionOptionsOf } from './broker-url.js';
@@ -56,6 +57,7 @@ export function route(options: RouterOptions): Router {
   const connection = connectionOptionsOf(options.url, options.credentials);
   let routes = new Routes(options, from);
   const counts = { routed: 0, unmatched: 0, failed: 0, done: 0, retried: 0, parked: 0 };
+  const failureLog = new FailureLog(log);
   let failures = 0;
   let consumingSince = Infinity;
   let reconnecting: NodeJS.Timeout | undefined;
@@ -86,7 +88,7 @@ export function route(options: RouterOptions): Router {
     parkingPlaces: () => routes.parkingPlaces,
     count: (event) => void counts[event]++,
     destinationsOf(bytes) {
-      const { kind, destinations } = routes.decide(bytes);
+      const { kind, destinations } = routes.decide(bytes, failureLog);
       counts[kind]++;
       return destinations;
     },

@@ -63,9 +63,9 @@ export class Routes {
   }
 
   /** `failures` hears of each route that takes too much work, even if another one matches. */
-  decide(bytes: Uint8Array, failures?: FailureLog): Decision {
+  decide(bytes: Uint8Array, failures: FailureLog): Decision {
     const { ids: destinations, exhausted } = this.index.matchWithin(bytes, FULL_BUDGET);
-    for (const destination of exhausted ?? []) failures?.noteRoute(destination, TOO_MUCH_WORK);
+    for (const destination of exhausted ?? []) failures.noteRoute(destination, TOO_MUCH_WORK);
     if (destinations.length > 0) return { kind: 'routed', destinations };
     // The index skips the filters that would fail, so each has to be tried.
     const hasFailed =

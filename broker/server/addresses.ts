@@ -80,7 +80,8 @@ export class Addresses {
   }
 
   private topic(name: string): Address {
-    const address = { name, node: new Topic(), store: undefined, users: 0, publishers: 0 };
+    const node = new Topic((line) => this.log(`${excerpt(TOPIC_PREFIX + name)}: ${line}`));
+    const address = { name, node, store: undefined, users: 0, publishers: 0 };
     this.topics.set(name, address);
     return address;
   }

@@ -16,6 +16,6 @@ export interface Client {
   readonly services: Services;
   /** Stored with its messages, for no-local. */
   readonly origin: number;
-  /** How many messages of queues it has been sent, and has not settled. */
-  holding: number;
+  /** The size of the queues' messages that it has been sent, and has not settled. */
+  heldBytes: number;
 }

@@ -44,7 +44,7 @@ export class InboundLink implements Publisher {
   }
 
   get isRepublishing(): boolean {
-    return this.client.holding > 0;
+    return this.client.heldBytes > 0;
   }
 
   answer(): void {

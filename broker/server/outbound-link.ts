@@ -4,16 +4,20 @@ import { type AmqpError, notImplemented } from '../amqp-error.js';
 import { SEND_MODE } from '../amqp/frames.js';
 import { type Outcome, readOutcome, writeOutcome } from '../amqp/outcomes.js';
 import type { Fate, SendingLink } from '../amqp/sending-link.js';
-import { forNextHop } from '../edit-message.js';
+import { forNextHop, withRedelivery } from '../edit-message.js';
 import type { AcceptedFilter } from '../links/link-filter.js';
 import { FILTER_CAPABILITIES, negotiate } from '../links/negotiate.js';
 import type { Delivery, Lease, Subscription } from '../queue/consumer.js';
+import { sizeOf } from '../stores/store.js';
 import type { Address } from './addresses.js';
 import type { Client } from './client.js';
 import { Topic } from './topic.js';
 
 /** However much credit a client gives, so many messages go out before other clients have their turn. */
 const BATCH = 256;
+
+/** So much of a client's unsettled messages stays in memory. The rest is in the store only. */
+const MOST_KEPT_BYTES = 16 * 1024 * 1024;
 
 const FAILED: Outcome = {
   kind: 'modified',
@@ -116,14 +120,18 @@ export class OutboundLink {
   }
 
   private send(lease: Lease): void {
-    const { link, client } = this;
+    const { link } = this;
     this.grantSoon();
     // Another link has taken the room. The message stays in the queue, for any other consumer.
     if (!link.hasRoom) {
       this.subscription.credit = 0;
       return lease.putBack();
     }
-    const parts = forNextHop(lease.bytes, lease.expiresAt);
+    const { store } = this.address;
+    // One from before a restart may have been with a consumer then.
+    const isRecovered = store !== undefined && lease.sequence < store.firstFreeSequence;
+    const bytes = isRecovered ? withRedelivery(lease.bytes, false) : lease.bytes;
+    const parts = forNextHop(bytes, lease.expiresAt);
     const size = parts.reduce((sum, part) => sum + part.length, 0);
     if (size > link.maxMessageBytes) {
       lease.putBack();
@@ -132,13 +140,22 @@ export class OutboundLink {
         description: `The next message has ${size} bytes, and this receiver takes ${link.maxMessageBytes}.`,
       });
     }
-    if (this.address.store && client.holding++ === 0) client.services.shares.recheck();
-    link.send(parts, (fate) => this.settle(lease, fate));
+    this.transfer(lease, parts, store ? sizeOf(lease) : 0);
     if (!link.hasRoom) this.subscription.credit = 0;
   }
 
+  private transfer(lease: Lease, parts: Uint8Array[], heldBytes: number): void {
+    const { client } = this;
+    if (client.heldBytes === 0) client.services.shares.recheck();
+    client.heldBytes += heldBytes;
+    if (client.heldBytes > MOST_KEPT_BYTES) lease.shed();
+    this.link.send(parts, (fate) => {
+      client.heldBytes -= heldBytes;
+      this.settle(lease, fate);
+    });
+  }
+
   private settle(lease: Lease, fate: Fate): void {
-    if (this.address.store) this.client.holding--;
     if (fate.kind === 'unsent') return lease.putBack();
     // Closing the subscription does the same, and for less.
     if (fate.kind === 'unanswered' && this.defaultOutcome === FAILED) return;

@@ -19,7 +19,7 @@ const KEEPALIVE_MILLISECONDS = 30_000;
 export class Peer implements Client, ConnectionListener {
   /** Random, as it is stored with messages and must not recur after a restart. */
   readonly origin = randomInt(1, 2 ** 48);
-  holding = 0;
+  heldBytes = 0;
   private readonly connection: Connection;
   private readonly links = new Set<InboundLink | OutboundLink>();
   private readonly place: string;

@@ -223,3 +223,15 @@ test('a queue with selectors switched off refuses a filter', () => {
     'switched off',
   );
 });
+
+test('a message that could not be moved is tried again', async () => {
+  const moved = [];
+  const publish = async (bytes) => {
+    if (moved.push(decode(bytes).body) === 1) throw new Error('The disk is full.');
+  };
+  const queue = new SelectorQueue({ onFailure: { action: 'move', to: { publish } } });
+  await queue.publish(encode('bad', { qty: '25' }));
+  consumer(queue, 'qty > 10', 1);
+  await until(() => queue.stats().messages === 0, 5000);
+  expect(moved).toEqual(['bad', 'bad']);
+});

@@ -16,8 +16,9 @@ const MIB = 2 ** 20;
 const range = (count) => Array.from({ length: count }, (_, index) => index);
 const kilobyte = (n) => ({ message_id: n, body: Buffer.alloc(1000) });
 
-const peakBytesOf = ({ pid }) =>
-  1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
+const memoryOf = ({ pid }, kind) =>
+  1024 * parseInt(readFileSync(`/proc/${pid}/status`, 'utf8').split(`${kind}:`)[1]);
+const peakBytesOf = (child) => memoryOf(child, 'VmHWM');
 
 /** Sends up to `count` messages, as fast as credit comes, on a connection of its own. */
 async function flood(port, address, count) {
@@ -135,6 +136,31 @@ test('a consumer that has stopped reading is sent little, and leaves the rest to
   stalled.connection.socket.pause();
   await client.send('q', Array(60).fill({ body: Buffer.alloc(MIB) }));
   expect((await drainWith(client, 'q')).length).toBeGreaterThan(40);
+});
+
+test('messages that a consumer never settles stay on disk, and not in memory', async () => {
+  const flags = ['--data', scratch()];
+  const first = await startServer(flags);
+  const large = { first_acquirer: true, body: Buffer.alloc(4 * MIB) };
+  await (await connect(first.port)).send('q', Array(75).fill(large));
+  await first.stop('SIGTERM');
+  const server = await startServer(flags);
+  const { connection } = await connect(server.port);
+  const seen = [];
+  connection
+    .open_receiver({ source: 'q', autoaccept: false })
+    .on('message', ({ message, delivery }) => seen.push([message.first_acquirer, delivery]));
+  await until(() => seen.length === 75);
+  expect(memoryOf(server.child, 'RssAnon')).toBeLessThan(250 * MIB);
+  // The broker cannot know who had them before it restarted.
+  expect(seen.filter(([isFirst]) => isFirst)).toEqual([]);
+  seen.forEach(([, delivery], index) => (index < 74 ? delivery.accept() : null));
+  connection.close();
+  await once(connection, 'connection_close');
+  const left = await drainWith(await connect(server.port), 'q');
+  expect(left.map(({ body, delivery_count }) => [body.length, delivery_count])).toEqual([
+    [4 * MIB, 1],
+  ]);
 });
 
 test('thousands of links on one narrow session all get their messages', async () => {
