@@ -15,6 +15,9 @@ const SHARE_MILLISECONDS = 10;
 /** The clock is looked at after so many ordinary messages, and after each one of more bytes. */
 const [CLOCK_INTERVAL, LARGE_MESSAGE] = [32, 64 * 1024];
 
+/** Costly work that takes so long is followed by a rest, in which other clients can finish a round trip. */
+const [LONG_MILLISECONDS, REST_MILLISECONDS] = [20, 40];
+
 /** A short while of judging messages, outside any publisher's turn. */
 export class Stint implements Budget {
   /** As of the last look at the clock. */
@@ -86,15 +89,17 @@ interface Waiting {
   readonly due: number;
 }
 
-/** Those whose next evaluation is costly. Who has had the least time goes first, by fair queueing. */
+/** Those whose next evaluation, or filter to compile, is costly. Who has had the least time goes first, by fair queueing. */
 class CostlyLine {
   private readonly waiting = new Map<object, Waiting>();
   private readonly servedUntil = new WeakMap<object, number>();
   private served = 0;
+  private resting: NodeJS.Timeout | undefined;
   private isScheduled = false;
 
-  get isEmpty(): boolean {
-    return this.waiting.size === 0;
+  /** Whether costly work could start now without passing anyone. */
+  get isFree(): boolean {
+    return this.waiting.size === 0 && this.resting === undefined;
   }
 
   /** Calls back in a later turn, with a stint in which no evaluation is put off. */
@@ -107,18 +112,30 @@ class CostlyLine {
     this.waiting.delete(owner);
   }
 
+  /** Nothing costly starts for a while. */
+  rest(): void {
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => {
+      this.resting = undefined;
+      this.schedule();
+    }, REST_MILLISECONDS);
+  }
+
   private schedule(): void {
-    if (this.isScheduled || this.isEmpty) return;
+    if (this.isScheduled || this.resting || this.waiting.size === 0) return;
     this.isScheduled = true;
-    setImmediate(() => {
-      const stint = new Stint(MOST_WORK);
-      try {
-        while (!this.isEmpty && !stint.isOver) this.serveNext(stint);
-      } finally {
-        this.isScheduled = false;
-        this.schedule();
-      }
-    });
+    setImmediate(() => this.serve());
+  }
+
+  private serve(): void {
+    const [started, stint] = [performance.now(), new Stint(MOST_WORK)];
+    try {
+      while (this.waiting.size > 0 && !this.resting && !stint.isOver) this.serveNext(stint);
+    } finally {
+      if (performance.now() - started > LONG_MILLISECONDS) this.rest();
+      this.isScheduled = false;
+      this.schedule();
+    }
   }
 
   private serveNext(stint: Stint): void {
@@ -143,7 +160,7 @@ class TailBudget implements Budget {
 
   get limit(): number {
     if (this.isSpent) return ORDINARY_WORK;
-    return COSTLY_LINE.isEmpty ? MOST_WORK : QUICK_WORK;
+    return COSTLY_LINE.isFree ? MOST_WORK : QUICK_WORK;
   }
 
   note(work: number): void {
@@ -151,7 +168,9 @@ class TailBudget implements Budget {
       this.deadline = performance.now() + SHARE_MILLISECONDS;
       setImmediate(() => ([this.deadline, this.isSpent] = [undefined, false]));
     }
-    this.isSpent ||= work >= MOST_WORK / 10 || performance.now() > this.deadline;
+    const isLong = work >= MOST_WORK / 10;
+    if (isLong) COSTLY_LINE.rest();
+    this.isSpent ||= isLong || performance.now() > this.deadline;
   }
 }
 

@@ -15,7 +15,7 @@ export function upperCase(text: Value, tag?: Value): Value {
 
 function paidForCase(text: string): string {
   if (text.length > LONG_TEXT && isWorkBounded()) {
-    spendWork(2 * text.length);
+    spendWork(4 * text.length);
     if (/[^\0-\x7f]/.test(text)) spendWork(60 * text.length);
   }
   return text;

@@ -7,6 +7,7 @@ import { TLSSocket } from 'node:tls';
 import type { Connection as RheaConnection, EventContext } from 'rhea';
 import { type AmqpError, errorText, Refusal } from '../amqp-error.js';
 import { type Carrier, type Frame, type FrameName, takeOver } from '../rhea-internals.js';
+import { COSTLY_LINE } from '../turns.js';
 import { ForeignProtocol, FrameGate, MAX_FRAME_BYTES } from './frame-gate.js';
 import { FrameOutput } from './frame-output.js';
 import { type Begin, MOST_UINT } from './frames.js';
@@ -134,13 +135,26 @@ export class Connection implements SessionHost {
 
   private read(bytes: Buffer, decode: (bytes: Buffer) => void): void {
     const { socket } = this;
-    const rest = this.gate.admit(bytes, decode);
-    const isDeaf = this.output.controlBytes > MOST_UNREAD_ANSWERS && socket.writableNeedDrain;
-    if (rest === undefined && !isDeaf) return;
+    const postponed = this.gate.admit(bytes, decode);
+    if (postponed === undefined && !this.isPeerDeaf) return;
     socket.pause();
-    if (rest !== undefined) socket.unshift(rest);
-    if (isDeaf) socket.once('drain', () => socket.resume());
-    else setImmediate(() => socket.resume());
+    if (postponed?.rest.length) socket.unshift(postponed.rest);
+    const costly = postponed?.costly;
+    if (costly === undefined) return this.resumeReading();
+    COSTLY_LINE.join(this, () => {
+      if (this.state !== 'ended') this.guarded(() => decode(costly));
+      this.resumeReading();
+    });
+  }
+
+  private get isPeerDeaf(): boolean {
+    return this.output.controlBytes > MOST_UNREAD_ANSWERS && this.socket.writableNeedDrain;
+  }
+
+  private resumeReading(): void {
+    const resume = (): void => void this.socket.resume();
+    if (this.isPeerDeaf) this.socket.once('drain', resume);
+    else setImmediate(resume);
   }
 
   private dispatch(name: FrameName, frame: Frame): void {

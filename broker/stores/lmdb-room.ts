@@ -131,8 +131,8 @@ export class Room {
       this.size = (await this.file.stat()).size;
       const ahead = Math.min(GROWTH_BYTES / this.pageSize, this.touched >> 3) * this.pageSize;
       while (this.size < needed) {
-        const length = Math.min(GROWTH_BYTES, needed + ahead - this.size);
-        this.size += (await this.file.write(zeros().subarray(0, length))).bytesWritten;
+        // In one call, as each takes a turn of the event loop while all publishers wait.
+        this.size += (await this.file.writev(zeros(needed + ahead - this.size))).bytesWritten;
       }
       this.obstacle = undefined;
     } catch (error) {
@@ -187,6 +187,9 @@ function statsOf(table: Pick<Database, 'getStats'>): Stats {
 
 let zeroBlock: Buffer | undefined;
 
-function zeros(): Buffer {
-  return (zeroBlock ??= Buffer.alloc(GROWTH_BYTES));
+function zeros(length: number): Buffer[] {
+  const block = (zeroBlock ??= Buffer.alloc(GROWTH_BYTES));
+  return Array.from({ length: Math.ceil(length / block.length) }, (_, index) =>
+    block.subarray(0, Math.min(block.length, length - index * block.length)),
+  );
 }

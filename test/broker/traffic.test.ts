@@ -131,10 +131,9 @@ test('a large message for a hundred paused subscribers is held once', async () =
 test('a consumer that has stopped reading is sent little, and leaves the rest to others', async () => {
   const { port } = await startServer();
   const [stalled, client] = [await connect(port), await connect(port)];
-  await stalled.receive('q');
-  await stalled.send('other', [{ body: 'so that its credit has arrived' }]);
-  stalled.connection.socket.pause();
   await client.send('q', Array(60).fill({ body: Buffer.alloc(MIB) }));
+  await once(stalled.connection.open_receiver('q'), 'message');
+  stalled.connection.socket.pause();
   expect((await drainWith(client, 'q')).length).toBeGreaterThan(40);
 });
 
@@ -262,4 +261,17 @@ test('the idle timeout can be switched off, and must be a number', async () => {
   const { port } = await startServer(['--idle-timeout', '0']);
   expect((await connectByFrames(port)).open.idle_time_out).toBeFalsy();
   expect(filtc(['serve', '--idle-timeout', 'long']).stderr).toContain('number of seconds');
+});
+
+test('an attach with a long filter lets other clients go first', async () => {
+  const { port } = await startServer();
+  const text = range(1200).map((n) => `s LIKE '%word${n}%'`);
+  const filter = { f: rhea.types.wrap_described(text.join(' OR '), 'amqp:sql-filter') };
+  const [plain, ...heavy] = await Promise.all(range(21).map(() => connectByFrames(port)));
+  const attached = () => heavy.filter(({ received }) => received.length > 0).length;
+  for (const peer of heavy) peer.receiveFrom(0, { address: 'q', filter });
+  plain.sendTo(0, 'other');
+  await plain.next('flow');
+  expect(attached()).toBeLessThan(10);
+  await until(() => attached() === 20);
 });
