@@ -26,5 +26,6 @@ export function messageTooLarge(limit: number): AmqpError {
 }
 
 export function errorText({ condition, description }: AmqpError): string {
-  return description ? `${condition}: ${description}` : condition;
+  // A peer's error may hold anything.
+  return [condition, description].filter((part) => typeof part === 'string' && part).join(': ');
 }

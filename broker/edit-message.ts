@@ -75,7 +75,8 @@ export function withEntries(
     const key = valueOf(section.items[index]);
     if (!keys.has(key) && !isUnwanted(key)) items.push(...section.items.slice(index, index + 2));
   }
-  return replaced(bytes, section, items.concat(entries));
+  if (items.length + entries.length > 0) return replaced(bytes, section, items.concat(entries));
+  return Buffer.concat([bytes.subarray(0, section.start), bytes.subarray(section.end)]);
 }
 
 /** A message that is malformed there becomes the body of a new one. */

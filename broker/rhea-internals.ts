@@ -45,6 +45,7 @@ export const termini = rheaTerminus as Record<'source' | 'target', Make> & {
 
 type InnerConnection = Record<`on_${FrameName}`, (frame: Frame) => void> & {
   readonly socket: Socket;
+  readonly remote: { readonly open: { idle_time_out: unknown } };
   readonly remote_channel_map: Record<number, InnerSession | undefined>;
   readonly heartbeat_in?: NodeJS.Timeout;
   readonly heartbeat_out?: NodeJS.Timeout;
@@ -111,6 +112,8 @@ export interface Carrier {
   start(socket?: Socket): Socket;
   /** Writes the open or the close now, not in the next tick. */
   flush(): void;
+  /** rhea would take the peer's word, and a timer that overflows fires at once. */
+  boundHeartbeats(least: number, most: number): void;
   /** Their timers would keep the process alive. */
   stopHeartbeats(): void;
 }
@@ -119,7 +122,11 @@ export interface Carrier {
 export function takeOver(connection: Connection, takeover: Takeover): Carrier {
   const target = connection as unknown as InnerConnection;
   const decode = target.input.bind(target);
-  target.input = (bytes) => takeover.onInput(bytes, decode);
+  target.input = (bytes) => {
+    // A part of a frame is a sign of life too.
+    target.heartbeat_in?.refresh();
+    takeover.onInput(bytes, decode);
+  };
   target.idle = () => takeover.onSilence();
   for (const name of SESSION_FRAMES)
     target[`on_${name}`] = (frame) => takeover.onFrame(name, frame);
@@ -133,6 +140,11 @@ export function takeOver(connection: Connection, takeover: Takeover): Carrier {
       target._process();
       // Writing starts this timer, and the input that is being read would start another beside it.
       clearTimeout(target.heartbeat_in);
+    },
+    boundHeartbeats(least, most) {
+      const { open } = target.remote;
+      const asked = typeof open.idle_time_out === 'number' ? open.idle_time_out : 0;
+      open.idle_time_out = asked > 0 ? Math.floor(Math.min(Math.max(asked, least), most)) : 0;
     },
     stopHeartbeats: () => [target.heartbeat_in, target.heartbeat_out].forEach(clearTimeout),
   };

@@ -6,13 +6,17 @@ const DECAY = 7 / 8;
 
 /** Credit counts messages, and room counts bytes. This goes between the two by the largest recent message. */
 export class SizeEstimate {
-  constructor(private bytes: number) {}
+  private recent: number | undefined;
+
+  /** `guess` stands until the first message. */
+  constructor(private readonly guess: number) {}
 
   note(size: number): void {
-    this.bytes = Math.max(size, this.bytes * DECAY, 1);
+    this.recent = Math.max(size, (this.recent ?? 0) * DECAY, 1);
   }
 
+  /** Any room at all is enough for one. */
   messagesIn(room: number): number {
-    return Math.max(0, Math.ceil(room / this.bytes));
+    return Math.max(0, Math.ceil(room / (this.recent ?? this.guess)));
   }
 }

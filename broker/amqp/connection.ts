@@ -9,16 +9,16 @@ import { type AmqpError, errorText, Refusal } from '../amqp-error.js';
 import { type Carrier, type Frame, type FrameName, takeOver } from '../rhea-internals.js';
 import { COSTLY_LINE } from '../turns.js';
 import { ForeignProtocol, FrameGate, MAX_FRAME_BYTES } from './frame-gate.js';
-import { FrameOutput } from './frame-output.js';
+import { FrameOutput, SMALLEST_MAX_FRAME } from './frame-output.js';
 import { type Begin, MOST_UINT } from './frames.js';
 import { Numbering } from './numbering.js';
-import { errorFields } from './outcomes.js';
 import type { ReceivingLink } from './receiving-link.js';
 import type { SendingLink } from './sending-link.js';
 import { Session, type SessionHost } from './session.js';
 
-const CLOSING_MILLISECONDS = 2000;
-const SMALLEST_MAX_FRAME = 512;
+export const CLOSING_MILLISECONDS = 2000;
+/** The least and the most that a peer's idle timeout is taken to be. */
+const HEARTBEAT_MILLISECONDS = [100, 3_600_000] as const;
 const SUPPORTED_HEADER = Buffer.from('AMQP\x03\x01\x00\x00', 'latin1');
 
 /** A peer that asks for so many bytes of answers, and reads none, is not listened to until it does. */
@@ -29,6 +29,8 @@ export interface Ending {
   readonly isOrderly: boolean;
   readonly reason: string;
   readonly condition?: string;
+  /** The system's code, if the socket failed. */
+  readonly code?: string;
 }
 
 export interface ConnectionListener {
@@ -44,7 +46,6 @@ export class Connection implements SessionHost {
   readonly unfinished = { bytes: 0 };
   /** Settles when the socket has closed. */
   readonly closed: Promise<void>;
-  maxFrameBytes = SMALLEST_MAX_FRAME;
   private readonly socket: Socket;
   private readonly carrier: Carrier;
   private readonly gate = new FrameGate();
@@ -70,7 +71,7 @@ export class Connection implements SessionHost {
     });
     rhea.on('connection_open', () => this.open());
     rhea.on('connection_close', ({ error }: EventContext) =>
-      this.noteClose(error as AmqpError | undefined),
+      this.guarded(() => this.noteClose(error as AmqpError | undefined)),
     );
     rhea.on('disconnected', ({ error }: EventContext) => this.noteLoss(error));
     for (const event of ['error', 'protocol_error'])
@@ -123,12 +124,15 @@ export class Connection implements SessionHost {
 
   private open(): void {
     this.state = 'open';
-    const allowed = Math.max(Number(this.rhea.max_frame_size) || MOST_UINT, SMALLEST_MAX_FRAME);
+    const asked: unknown = this.rhea.max_frame_size;
+    const allowed =
+      typeof asked === 'number' && asked > 0 ? Math.max(asked, SMALLEST_MAX_FRAME) : MOST_UINT;
     // A plain socket sends a payload from where it lies, but TLS holds a copy of all that is written.
-    this.maxFrameBytes = Math.min(
+    this.output.maxFrameBytes = Math.min(
       allowed,
       this.socket instanceof TLSSocket ? MAX_FRAME_BYTES : MOST_UINT,
     );
+    this.carrier.boundHeartbeats(...HEARTBEAT_MILLISECONDS);
     this.carrier.flush();
     this.listener.onOpen();
   }
@@ -206,7 +210,7 @@ export class Connection implements SessionHost {
     const { state, socket } = this;
     this.end(ending);
     if (state === 'open') {
-      this.rhea.close(error && errorFields(error));
+      this.rhea.close(this.output.errorFields(error));
       this.carrier.flush();
     }
     if (state === 'opening' && !this.accepted) socket.destroy();
@@ -219,7 +223,8 @@ export class Connection implements SessionHost {
   }
 
   private noteLoss(error: { message?: string; code?: string } | undefined): void {
-    this.end({ isOrderly: false, reason: error?.message || error?.code || 'the peer hung up' });
+    const reason = error?.message?.trim() || error?.code || 'the peer hung up';
+    this.end({ isOrderly: false, reason, code: error?.code });
   }
 
   private end(ending: Ending): void {

@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import type { AmqpError } from '../amqp-error.js';
 import type { FrameName } from '../rhea-internals.js';
 import { encodeFrame } from './frames.js';
 import { WaitingLine } from './waiting-line.js';
@@ -6,11 +7,15 @@ import { WaitingLine } from './waiting-line.js';
 /** With so many bytes unsent, no further transfer is written. */
 const CONGESTED_BYTES = 256 * 1024;
 
+export const SMALLEST_MAX_FRAME = 512;
+
 /** Frames on their way to a socket. A turn's frames take one system call. */
 export class FrameOutput {
   readonly line = new WaitingLine(() => !this.isCongested);
   /** The bytes of all frames but transfers since the socket was last drained. */
   controlBytes = 0;
+  /** The largest frame that may be written. */
+  maxFrameBytes = SMALLEST_MAX_FRAME;
   private isCorked = false;
 
   constructor(private readonly socket: Socket) {
@@ -22,6 +27,12 @@ export class FrameOutput {
 
   get isCongested(): boolean {
     return this.socket.writableLength >= CONGESTED_BYTES;
+  }
+
+  /** An error's plain fields, short enough for a frame. */
+  errorFields(error: AmqpError | undefined): AmqpError | undefined {
+    const most = this.maxFrameBytes < 4096 ? this.maxFrameBytes / 4 : 1000;
+    return error && { condition: error.condition, description: error.description?.slice(0, most) };
   }
 
   write(channel: number, name: FrameName, fields: object, payload: Uint8Array[] = []): void {

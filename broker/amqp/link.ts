@@ -1,8 +1,16 @@
 import type { Source, TerminusOptions } from 'rhea';
-import type { AmqpError } from '../amqp-error.js';
+import { type AmqpError, Refusal } from '../amqp-error.js';
 import { type FrameName, termini } from '../rhea-internals.js';
-import { type Attach, type Detach, RECEIVER, terminusOf } from './frames.js';
-import { errorFields, type Outcome } from './outcomes.js';
+import type { FrameOutput } from './frame-output.js';
+import {
+  type Attach,
+  type Detach,
+  encodeFrame,
+  MOST_UINT,
+  RECEIVER,
+  terminusOf,
+} from './frames.js';
+import type { Outcome } from './outcomes.js';
 
 /** A link's part of a flow. */
 export interface LinkState {
@@ -14,6 +22,7 @@ export interface LinkState {
 
 /** What a link asks of its session. */
 export interface LinkHost {
+  readonly output: FrameOutput;
   write(name: FrameName, fields: object): void;
   writeFlow(link: LinkState): void;
   writeOutcome(id: number, outcome: Outcome, settled: boolean): void;
@@ -56,9 +65,9 @@ export abstract class Link {
     return !this.hasEnded && (this.role === RECEIVER ? this.source : this.target) !== undefined;
   }
 
-  /** An answer agrees to the settle modes that the peer asked for. */
+  /** An answer agrees to the settle modes that the peer asked for. It throws if it is too large for the peer. */
   attach({ source, target, ...fields }: AttachFields): void {
-    this.session.write('attach', {
+    const attach = {
       name: this.name,
       handle: this.handle,
       role: this.role,
@@ -68,11 +77,22 @@ export abstract class Link {
       target: target && termini.target(target).described(),
       initial_delivery_count: this.role === RECEIVER ? undefined : 0,
       ...fields,
-    });
+    };
+    const { maxFrameBytes } = this.session.output;
+    if (
+      this.remote &&
+      maxFrameBytes < MOST_UINT &&
+      encodeFrame(0, 'attach', attach, 0).length > maxFrameBytes
+    )
+      throw new Refusal(
+        'amqp:frame-size-too-small',
+        `The answer to this attach does not fit a max-frame-size of ${maxFrameBytes}.`,
+      );
+    this.session.write('attach', attach);
   }
 
-  refuse(error: AmqpError, fields: AttachFields = {}): void {
-    this.attach(fields);
+  refuse(error: AmqpError): void {
+    this.attach({});
     this.detach(error);
   }
 
@@ -125,6 +145,6 @@ export abstract class Link {
   private writeDetach(closed: boolean, error?: AmqpError): void {
     this.hasDetached = true;
     const { handle } = this;
-    this.session.write('detach', { handle, closed, error: error && errorFields(error) });
+    this.session.write('detach', { handle, closed, error: this.session.output.errorFields(error) });
   }
 }

@@ -61,12 +61,7 @@ export function writeOutcome(outcome: Outcome): unknown {
     outcome.kind === 'modified'
       ? { delivery_failed: outcome.failed, undeliverable_here: outcome.undeliverableHere }
       : outcome.kind === 'rejected' && outcome.error
-        ? { error: errorFields(outcome.error) }
+        ? { error: outcome.error }
         : {};
   return codec[outcome.kind](fields).described();
-}
-
-/** Plain fields, since an Error has others too, and short enough for any usual frame. */
-export function errorFields({ condition, description }: AmqpError): AmqpError {
-  return { condition, description: description?.slice(0, 1000) };
 }

@@ -36,22 +36,22 @@ export class Outflow {
   private readonly line = new WaitingLine(() => this.hasWindow);
 
   constructor(
-    private readonly host: { readonly output: FrameOutput; readonly maxFrameBytes: number },
+    private readonly output: FrameOutput,
     private readonly write: Write,
   ) {}
 
   get hasRoom(): boolean {
-    return this.hasWindow && !this.host.output.isCongested;
+    return this.hasWindow && !this.output.isCongested;
   }
 
   /** Calls back once, when whatever is in the way now has gone. */
   whenRoom(callback: () => void): void {
-    (this.hasWindow ? this.host.output.line : this.line).join(callback);
+    (this.hasWindow ? this.output.line : this.line).join(callback);
   }
 
   stopWaiting(callback: () => void): void {
     this.line.leave(callback);
-    this.host.output.line.leave(callback);
+    this.output.line.leave(callback);
   }
 
   /** Needs `hasRoom`. */
@@ -104,11 +104,11 @@ export class Outflow {
   }
 
   private writeCurrent(): void {
-    const { output, maxFrameBytes } = this.host;
+    const { output } = this;
     const shipment = this.current;
     while (shipment !== undefined && this.window > 0) {
       if (output.isCongested) return output.line.join(this.resume);
-      const payload = takeBytes(shipment.parts, maxFrameBytes - TRANSFER_OVERHEAD);
+      const payload = takeBytes(shipment.parts, output.maxFrameBytes - TRANSFER_OVERHEAD);
       const more = shipment.parts.length > 0;
       this.write('transfer', { ...this.identify(shipment), more }, payload);
       this.nextTransferId = advanced(this.nextTransferId);

@@ -39,8 +39,6 @@ export class ReceivingLink extends Link {
   /** Credit has gone without a message to show for it. */
   onCreditSpent: (() => void) | undefined;
   private deliveryCount = 0;
-  /** Credit that has been taken back may have been used already, and is honoured. */
-  private tolerated = 0;
   private isDraining = false;
   private arrival: Arrival | undefined;
   private unsettled = 0;
@@ -54,9 +52,10 @@ export class ReceivingLink extends Link {
     super(session, name, handle);
   }
 
-  setCredit(credit: number): void {
+  /** Credit is never taken back: go-amqp would read a limit behind its count as four billion. */
+  raiseCredit(credit: number): void {
+    if (credit <= this.credit) return;
     this.credit = credit;
-    this.tolerated = Math.max(this.tolerated, credit);
     this.writeFlow();
   }
 
@@ -96,7 +95,7 @@ export class ReceivingLink extends Link {
     const isAborted = transfer.aborted === true;
     if (transfer.more && !isAborted) return this.hold(arrival, payload?.length ?? 0);
     this.stop();
-    if (this.tolerated === 0)
+    if (this.credit === 0)
       return this.detach({
         condition: 'amqp:link:transfer-limit-exceeded',
         description: 'A message was sent without credit.',
@@ -133,6 +132,8 @@ export class ReceivingLink extends Link {
     this.unsettled++;
     const settle: Settle = (outcome) => {
       if (!isSettled) this.session.writeOutcome(id, outcome, mode !== RECEIVE_MODE.second);
+      // A sender that settled the message would never hear of the rejection.
+      else if (outcome.kind === 'rejected') this.detach(outcome.error);
       if (--this.unsettled === 0 && this.hasEnded) this.answerDetach();
     };
     const error =
@@ -144,15 +145,12 @@ export class ReceivingLink extends Link {
     // Always a copy, as the parts are views that would keep all of the socket's chunk alive.
     if (error === undefined) return this.onMessage?.(Buffer.concat(parts, size), settle);
     settle({ kind: 'rejected', error });
-    // A sender that settled the message would never hear of the rejection.
-    if (isSettled) this.detach(error);
-    else this.onCreditSpent?.();
+    if (!this.hasEnded) this.onCreditSpent?.();
   }
 
   private spend(count: number): void {
     this.deliveryCount = advanced(this.deliveryCount, count);
     this.credit = Math.max(0, this.credit - count);
-    this.tolerated = Math.max(0, this.tolerated - count);
   }
 
   private writeFlow(): void {

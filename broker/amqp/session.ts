@@ -17,7 +17,7 @@ import {
 } from './frames.js';
 import type { Link, LinkHost, LinkState } from './link.js';
 import { Numbering } from './numbering.js';
-import { ACCEPTED, errorFields, type Outcome, writeOutcome } from './outcomes.js';
+import { ACCEPTED, type Outcome, writeOutcome } from './outcomes.js';
 import { Outflow } from './outflow.js';
 import { ReceivingLink } from './receiving-link.js';
 import { SendingLink } from './sending-link.js';
@@ -28,7 +28,6 @@ const OUTGOING_WINDOW = 0x7fffffff;
 
 export interface SessionHost {
   readonly output: FrameOutput;
-  readonly maxFrameBytes: number;
   /** Of the messages that have begun to arrive, on all links. */
   readonly unfinished: { bytes: number };
   onLink(link: SendingLink | ReceivingLink): void;
@@ -58,7 +57,13 @@ export class Session implements LinkHost {
     private readonly host: SessionHost,
     readonly channel: number,
   ) {
-    this.outflow = new Outflow(host, (name, fields, payload) => this.write(name, fields, payload));
+    this.outflow = new Outflow(host.output, (name, fields, payload) =>
+      this.write(name, fields, payload),
+    );
+  }
+
+  get output(): FrameOutput {
+    return this.host.output;
   }
 
   get hasFreeHandle(): boolean {
@@ -99,7 +104,7 @@ export class Session implements LinkHost {
   write(name: FrameName, fields: object, payload?: Uint8Array[]): void {
     if (!this.isOpen) return;
     this.settleRun();
-    this.host.output.write(this.channel, name, fields, payload);
+    this.output.write(this.channel, name, fields, payload);
   }
 
   writeFlow(link?: LinkState): void {
@@ -142,7 +147,7 @@ export class Session implements LinkHost {
 
   private end(ours: AmqpError | undefined, theirs?: AmqpError): void {
     this.answerLingering();
-    this.write('end', { error: ours && errorFields(ours) });
+    this.write('end', { error: this.output.errorFields(ours) });
     this.dissolve(ours ?? theirs);
   }
 

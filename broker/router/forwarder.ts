@@ -2,7 +2,7 @@ import { withAnnotations, withoutUserId } from '../edit-message.js';
 import type { Complain } from '../quiet-log.js';
 import type { Refused } from './destination.js';
 import type { Outbox } from './outbox.js';
-import type { Passes } from './passes.js';
+import { type Passes, withoutAdditions } from './passes.js';
 import { userIdOf } from './rabbitmq.js';
 
 const [FIRST_PAUSE, LONGEST_PAUSE] = [200, 10_000];
@@ -41,11 +41,11 @@ export class Forwarder {
     private readonly policy: Forwarding,
   ) {}
 
-  /** False if it was stuck, and the routes have since dropped the address. */
-  async forward(address: string, bytes: Uint8Array): Promise<boolean> {
+  /** `rerouted`: it was stuck, and the routes have since dropped the address. */
+  async forward(address: string, bytes: Uint8Array): Promise<'placed' | 'rerouted'> {
     const { policy } = this;
     let refused = await this.insist(address, bytes);
-    if (refused === undefined || (await this.park(address, bytes, refused))) return true;
+    if (refused === undefined || (await this.park(address, bytes, refused))) return 'placed';
     this.stuck++;
     for (let round = 1; refused !== undefined && policy.isDestination(address); round++) {
       policy.complain(
@@ -57,13 +57,17 @@ export class Forwarder {
       if (refused !== undefined && (await this.park(address, bytes, refused))) refused = undefined;
     }
     this.stuck--;
-    return refused === undefined;
+    return refused === undefined ? 'placed' : 'rerouted';
   }
 
-  /** False if no parking place takes it. */
-  async park(address: string, bytes: Uint8Array, { cause, reason }: Refused): Promise<boolean> {
+  /** `address` is the destination that refused it, if one did. False if no parking place takes it. */
+  async park(
+    address: string | undefined,
+    bytes: Uint8Array,
+    { cause, reason }: Refused,
+  ): Promise<boolean> {
     const parked = withAnnotations(this.passes.forParking(bytes), {
-      'x-opt-failure-destination': address,
+      ...(address !== undefined && { 'x-opt-failure-destination': address }),
       'x-opt-failure-reason': reason,
     });
     for (const place of this.policy.parkingPlaces()) {
@@ -74,7 +78,7 @@ export class Forwarder {
       this.policy.count('parked');
       this.policy.complain(
         `${address} parked`,
-        `parked a message for ${address} at ${place}: ${reason}`,
+        `parked a message${address === undefined ? '' : ` for ${address}`} at ${place}: ${reason}`,
       );
       return true;
     }
@@ -90,12 +94,12 @@ export class Forwarder {
   private async insist(address: string, bytes: Uint8Array): Promise<Refused | undefined> {
     const { policy, downUntil } = this;
     for (let attempt = 1; ; attempt++) {
-      const refused = await new Promise<Refused | undefined>((resolve) =>
-        this.outbox.send(address, bytes, resolve),
-      );
+      let refused = await this.send(address, bytes);
+      if (refused?.cause === 'size') refused = await this.send(address, withoutAdditions(bytes));
       if (refused === undefined) return void downUntil.delete(address);
-      if (refused.cause === 'user-id' || refused.cause === 'size') return refused;
+      if (refused.cause === 'user-id') return refused;
       policy.complain(address, `${address} refuses a message: ${refused.reason}`);
+      if (refused.cause === 'size') return refused;
       // A message that waits holds a place of `prefetch`, and so holds up the other routes.
       if (attempt >= policy.attempts || Date.now() < (downUntil.get(address) ?? 0)) {
         downUntil.set(address, Date.now() + LONGEST_PAUSE);
@@ -106,6 +110,10 @@ export class Forwarder {
       await this.pause(backoff(attempt));
       policy.count('retried');
     }
+  }
+
+  private send(address: string, bytes: Uint8Array): Promise<Refused | undefined> {
+    return new Promise((resolve) => this.outbox.send(address, bytes, resolve));
   }
 
   private pause(milliseconds: number): Promise<void> {

@@ -13,6 +13,14 @@ const findParking = finderOf({ section: 'message_annotations', name: 'x-opt-fail
 
 const isCc = (key: unknown): boolean => key === CC;
 
+/** The router's own annotations, and those that RabbitMQ adds on each delivery. */
+const ADDED = /^x-(opt-passes-|opt-failure-|exchange$|routing-key$)/;
+
+/** The message at about the size that its publisher gave it, which the broker once took. */
+export function withoutAdditions(bytes: Uint8Array): Uint8Array {
+  return withEntries(bytes, [], (key) => typeof key === 'string' && ADDED.test(key)) ?? bytes;
+}
+
 export class Passes {
   private readonly name: string;
   private readonly key: Uint8Array;

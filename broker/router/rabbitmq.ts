@@ -22,7 +22,9 @@ const FORMS =
   'Write /queues/NAME, or for a destination /exchanges/NAME/KEY, with / in a name as %2F';
 
 /** Why RabbitMQ may not read an address as it was meant. */
-export function addressProblem(address: string): string | undefined {
+export function addressProblem(address: string, isSource = false): string | undefined {
+  if (isSource && address.startsWith('/exchanges/'))
+    return 'an exchange cannot be a source: bind a queue to it, and route from that';
   if (CURRENT_ADDRESS.test(address) || OLD_ADDRESS.test(address)) return undefined;
   return DECLARING_ADDRESS.test(address)
     ? `${quote(address)} is an address of RabbitMQ's old form, which makes a new queue if there is none of that name. ${FORMS}.`

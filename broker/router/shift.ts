@@ -70,9 +70,15 @@ export class Shift implements ConnectionListener {
     link.refuse({ condition: 'amqp:not-allowed', description: 'A router has no addresses.' });
   }
 
-  onEnd({ reason, condition }: Ending): void {
-    if (condition !== UNAUTHORIZED) return this.end(reason);
-    this.end(`the broker refuses the login: check the user's name and password (${reason})`, true);
+  onEnd({ reason, condition, code = '' }: Ending): void {
+    if (condition === UNAUTHORIZED)
+      return this.end(
+        `the broker refuses the login: check the user's name and password (${reason})`,
+        true,
+      );
+    // So ends a connection that reaches something, but not the broker that was meant.
+    const isAstray = this.source === undefined && /^(|ECONNRESET|EPROTO|ERR_SSL_.*)$/.test(code);
+    this.end(isAstray ? `${reason}; check the URL's scheme, port and virtual host` : reason);
   }
 
   /** Takes no more, finishes what it has for up to so long, and closes. */
@@ -107,7 +113,7 @@ export class Shift implements ConnectionListener {
     if (!this.connection.isOpen) return;
     if (error === undefined) return this.end('the broker closed the link');
     const { condition } = error;
-    const problem = isRabbitMq(this.connection) ? addressProblem(this.host.from) : undefined;
+    const problem = isRabbitMq(this.connection) ? addressProblem(this.host.from, true) : undefined;
     const advice =
       condition === 'amqp:not-found'
         ? 'there is no such queue: check `from`, or declare it'
@@ -138,8 +144,8 @@ export class Shift implements ConnectionListener {
       const results = await Promise.all(
         addresses.map((address) => this.forwarder.forward(address, onward)),
       );
-      if (!results.includes(false)) return ACCEPTED;
-      addresses.forEach((address, index) => results[index] && served.add(address));
+      if (!results.includes('rerouted')) return ACCEPTED;
+      addresses.forEach((address, index) => results[index] === 'placed' && served.add(address));
     }
   }
 
@@ -149,7 +155,7 @@ export class Shift implements ConnectionListener {
     const reason = `the routes form a cycle: it has come through ${from} ${passes} times`;
     // Still coming back, it shows that the parking place is a part of the cycle.
     const mayPark = passes < 2 * maxPasses;
-    if (mayPark && (await this.forwarder.park(from, bytes, { cause: 'other', reason })))
+    if (mayPark && (await this.forwarder.park(undefined, bytes, { cause: 'other', reason })))
       return ACCEPTED;
     complain(`${from} cycle`, `rejected a message that has nowhere to be parked: ${reason}`);
     return { kind: 'rejected', error: { condition: 'amqp:not-allowed', description: reason } };
@@ -162,7 +168,7 @@ export class Shift implements ConnectionListener {
     if (this.onQuiet) return inUse === 0 ? this.onQuiet() : undefined;
     const prefetch = Math.min(this.host.prefetch, this.sizes.messagesIn(MOST_BYTES_IN_FLIGHT));
     if (this.forwarder.stuck === 0 && inUse <= prefetch * 0.75)
-      source.setCredit(prefetch - inFlight);
+      source.raiseCredit(prefetch - inFlight);
   }
 
   private end(reason: string, isMistake = false): void {

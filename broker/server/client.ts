@@ -1,5 +1,6 @@
 import type { Complain } from '../quiet-log.js';
 import type { Addresses } from './addresses.js';
+import type { Holdings } from './holdings.js';
 import type { Shares } from './shares.js';
 
 /** What all connections of one broker share. */
@@ -16,6 +17,5 @@ export interface Client {
   readonly services: Services;
   /** Stored with its messages, for no-local. */
   readonly origin: number;
-  /** The size of the queues' messages that it has been sent, and has not settled. */
-  heldBytes: number;
+  readonly holdings: Holdings;
 }

@@ -6,11 +6,15 @@ import { MOST_BYTES_IN_FLIGHT, SizeEstimate } from '../size-estimate.js';
 import { sizeOf, StoreFullError } from '../stores/store.js';
 import type { Address } from './addresses.js';
 import type { Client } from './client.js';
+import type { Holdings } from './holdings.js';
 import type { Publisher } from './shares.js';
 
 /** The most messages of one link that are on their way, or waiting for the disk. */
 const WINDOW = 512;
-const FIRST_GUESS_BYTES = 16 * 1024;
+const FIRST_GUESS_BYTES = 1024 * 1024;
+
+/** A link may sit on its credit while the queue fills, so all links together get only this part of the room. */
+const PART_OF_ROOM = 1 / 16;
 
 const DISK_FULL: AmqpError = {
   condition: 'amqp:resource-limit-exceeded',
@@ -24,7 +28,8 @@ const NOT_STORED: AmqpError = {
 /** A client's sender. */
 export class InboundLink implements Publisher {
   readonly address: Address;
-  private readonly sizes = new SizeEstimate(FIRST_GUESS_BYTES);
+  readonly holdings: Holdings;
+  private readonly sizes: SizeEstimate;
   private storing = 0;
   private isOpen = true;
 
@@ -38,13 +43,11 @@ export class InboundLink implements Publisher {
     if (target === undefined) throw notImplemented('transactions, or other links without a target');
     this.address = addresses.acquire(target);
     this.address.publishers++;
+    this.holdings = client.holdings;
+    this.sizes = new SizeEstimate(Math.min(maxMessageBytes, FIRST_GUESS_BYTES));
     link.maxMessageBytes = maxMessageBytes;
     link.onMessage = (bytes, settle) => this.store(bytes, settle);
     link.onCreditSpent = () => this.grant();
-  }
-
-  get isRepublishing(): boolean {
-    return this.client.heldBytes > 0;
   }
 
   answer(): void {
@@ -99,15 +102,15 @@ export class InboundLink implements Publisher {
   }
 
   private grant(): void {
-    const { link, sizes, storing } = this;
+    const { link, sizes, storing, address } = this;
     const { shares } = this.client.services;
     if (!this.isOpen) return;
-    // The room counts what is being stored as used already, and the window does not.
-    const affordable = sizes.messagesIn(shares.roomFor(this) / this.address.publishers);
+    const room = shares.roomIn(address, this.holdings);
+    if (room === 0) return shares.wait(this);
+    const affordable = sizes.messagesIn((PART_OF_ROOM * room) / address.publishers);
     const window = Math.min(WINDOW, sizes.messagesIn(MOST_BYTES_IN_FLIGHT));
-    const credit = Math.max(0, Math.min(affordable, window - storing));
-    const isLow = link.credit < credit && link.credit <= credit / 2 && storing <= window / 2;
-    if (isLow || link.credit > 2 * Math.min(affordable, window)) link.setCredit(credit);
-    if (affordable === 0) shares.wait(this);
+    // A flow for every message would double the frames, so credit is given once half of it is gone.
+    const isDue = link.credit <= affordable / 2 && link.credit + storing <= window / 2;
+    if (isDue) link.raiseCredit(Math.min(affordable, window - storing));
   }
 }

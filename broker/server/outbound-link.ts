@@ -34,6 +34,8 @@ export class OutboundLink {
   /** For a message that is settled without an outcome, or is unsettled when the link ends. */
   private readonly defaultOutcome: Outcome;
   private granting: NodeJS.Immediate | undefined;
+  /** Whether a message has found no room since the link last had some. */
+  private hasPutBack = false;
   private isOpen = true;
 
   /** Throws a Refusal or a FilterError. */
@@ -44,6 +46,7 @@ export class OutboundLink {
     const { source } = link;
     if (source === undefined)
       throw notImplemented('links without a source, which resume durable subscriptions');
+    this.defaultOutcome = readOutcome(source.default_outcome) ?? FAILED;
     const { addresses } = client.services;
     this.address = addresses.acquire(source);
     try {
@@ -55,7 +58,6 @@ export class OutboundLink {
       addresses.release(this.address);
       throw error;
     }
-    this.defaultOutcome = readOutcome(source.default_outcome) ?? FAILED;
     link.isPresettled = link.remote?.snd_settle_mode === SEND_MODE.settled;
     link.onSendable = () => this.grant();
   }
@@ -98,7 +100,10 @@ export class OutboundLink {
   private grant(): void {
     const { link, subscription } = this;
     if (!this.isOpen) return;
-    const isBlocked = link.credit > 0 && !link.hasRoom;
+    if (link.hasRoom) this.hasPutBack = false;
+    // A drain needs no room if there is nothing to send, and only the queue can tell.
+    const isProbing = link.isDraining && !this.hasPutBack;
+    const isBlocked = link.credit > 0 && !link.hasRoom && !isProbing;
     subscription.credit = isBlocked ? 0 : Math.min(link.credit, BATCH);
     if (isBlocked) return link.awaitRoom();
     if (link.isDraining) subscription.whenIdle(() => this.endDrain());
@@ -125,6 +130,7 @@ export class OutboundLink {
     // Another link has taken the room. The message stays in the queue, for any other consumer.
     if (!link.hasRoom) {
       this.subscription.credit = 0;
+      this.hasPutBack = true;
       return lease.putBack();
     }
     const { store } = this.address;
@@ -140,17 +146,20 @@ export class OutboundLink {
         description: `The next message has ${size} bytes, and this receiver takes ${link.maxMessageBytes}.`,
       });
     }
-    this.transfer(lease, parts, store ? sizeOf(lease) : 0);
+    if (store) this.sendHeld(lease, parts);
+    else link.send(parts, (fate) => this.settle(lease, fate));
     if (!link.hasRoom) this.subscription.credit = 0;
   }
 
-  private transfer(lease: Lease, parts: Uint8Array[], heldBytes: number): void {
-    const { client } = this;
-    if (client.heldBytes === 0) client.services.shares.recheck();
-    client.heldBytes += heldBytes;
-    if (client.heldBytes > MOST_KEPT_BYTES) lease.shed();
+  private sendHeld(lease: Lease, parts: Uint8Array[]): void {
+    const { address } = this;
+    const { holdings, services } = this.client;
+    const size = sizeOf(lease);
+    if (!holdings.has(address)) services.shares.recheck();
+    holdings.add(address, size);
+    if (holdings.bytes > MOST_KEPT_BYTES) lease.shed();
     this.link.send(parts, (fate) => {
-      client.heldBytes -= heldBytes;
+      holdings.remove(address, size);
       this.settle(lease, fate);
     });
   }

@@ -7,19 +7,20 @@ import { Refusal } from '../amqp-error.js';
 import { Connection, type ConnectionListener, type Ending } from '../amqp/connection.js';
 import type { ReceivingLink } from '../amqp/receiving-link.js';
 import { SendingLink } from '../amqp/sending-link.js';
-import { errorFor, FILTER_CAPABILITIES } from '../links/negotiate.js';
+import { errorFor } from '../links/negotiate.js';
 import type { Client, Services } from './client.js';
+import { Holdings } from './holdings.js';
 import { InboundLink } from './inbound-link.js';
 import { OutboundLink } from './outbound-link.js';
 
-const OPENING_MILLISECONDS = 30_000;
+export const OPENING_MILLISECONDS = 30_000;
 const KEEPALIVE_MILLISECONDS = 30_000;
 
 /** One client's connection, and its links. */
 export class Peer implements Client, ConnectionListener {
   /** Random, as it is stored with messages and must not recur after a restart. */
   readonly origin = randomInt(1, 2 ** 48);
-  heldBytes = 0;
+  readonly holdings = new Holdings();
   private readonly connection: Connection;
   private readonly links = new Set<InboundLink | OutboundLink>();
   private readonly place: string;
@@ -53,10 +54,7 @@ export class Peer implements Client, ConnectionListener {
       handler.answer();
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof FilterError)) throw error;
-      link.refuse(
-        error instanceof Refusal ? error : errorFor(error),
-        isOutbound ? { offered_capabilities: FILTER_CAPABILITIES } : {},
-      );
+      link.refuse(error instanceof Refusal ? error : errorFor(error));
     }
   }
 
@@ -64,7 +62,8 @@ export class Peer implements Client, ConnectionListener {
     clearTimeout(this.opening);
     // One that never opened is most often a health check.
     if (isOrderly || !this.hasOpened) return;
-    const name = excerpt(String(this.rhea.container_id));
+    const id: unknown = this.rhea.container_id;
+    const name = typeof id === 'string' ? excerpt(id) : 'a client';
     this.services.log(
       `the connection of ${name} at ${this.place} was dropped: ${printable(reason.slice(0, 300))}`,
     );

@@ -1,16 +1,17 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
-import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
 import rhea, { type ConnectionOptions, type Container } from 'rhea';
+import { CLOSING_MILLISECONDS } from '../amqp/connection.js';
 import { MAX_FRAME_BYTES } from '../amqp/frame-gate.js';
 import { FILTER_CAPABILITIES } from '../links/negotiate.js';
-import { quietLog } from '../quiet-log.js';
+import { type Complain, quietLog } from '../quiet-log.js';
 import { checkRhea } from '../rhea-internals.js';
 import { openStorage } from '../stores/lmdb-storage.js';
 import { memoryStorage } from '../stores/memory-store.js';
 import { Addresses, type QueueSettings } from './addresses.js';
-import { Peer } from './peer.js';
+import { OPENING_MILLISECONDS, Peer } from './peer.js';
 import { Shares } from './shares.js';
 
 export interface ServeOptions {
@@ -58,7 +59,8 @@ export async function serve(options: ServeOptions = {}): Promise<Broker> {
       `Listening on ${host} needs credentials. For the command, set FILTC_USERNAME and FILTC_PASSWORD.`,
     );
   }
-  const server = tls ? createTlsServer(tls) : createServer();
+  const complain = quietLog(log);
+  const server = tls ? secureServer(tls, complain) : createServer();
   const storage =
     data === undefined
       ? memoryStorage()
@@ -66,15 +68,21 @@ export async function serve(options: ServeOptions = {}): Promise<Broker> {
   const shares = new Shares(storage, maxStoreBytes, log);
   const settings = new Map(Object.entries(options.queues ?? {}));
   const addresses = new Addresses(storage, settings, log, shares.recheck);
-  const services = { addresses, shares, maxMessageBytes, log, complain: quietLog(log) };
+  const services = { addresses, shares, maxMessageBytes, log, complain };
 
-  const container = containerFor(credentials);
+  const container = containerFor(credentials, complain);
   const peers = new Set<Peer>();
   server.on(tls ? 'secureConnection' : 'connection', (socket: Socket) => {
     const connection = container.create_connection(connectionOptions(idleTimeoutSeconds));
     const peer = new Peer(connection, socket, services);
     peers.add(peer);
     socket.on('close', () => peers.delete(peer));
+  });
+
+  // Those too that are still in their TLS handshake.
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket: Socket) => {
+    sockets.add(socket.on('close', () => sockets.delete(socket)));
   });
 
   const close = async (): Promise<void> => {
@@ -84,6 +92,7 @@ export async function serve(options: ServeOptions = {}): Promise<Broker> {
     addresses.close();
     await storage.close();
     for (const peer of peers) peer.dismiss();
+    setTimeout(() => sockets.forEach((socket) => socket.destroy()), CLOSING_MILLISECONDS).unref();
   };
   try {
     await once(server.listen(port, host), 'listening');
@@ -100,6 +109,21 @@ export async function serve(options: ServeOptions = {}): Promise<Broker> {
   };
 }
 
+function secureServer(tls: NonNullable<ServeOptions['tls']>, complain: Complain): Server {
+  try {
+    const server = createTlsServer({ ...tls, handshakeTimeout: OPENING_MILLISECONDS });
+    return server.on('tlsClientError', (error: NodeJS.ErrnoException, socket) => {
+      socket.destroy();
+      // A health check connects and goes.
+      if (error.code !== 'ECONNRESET')
+        complain('tls', `a client's TLS handshake failed: ${error.code}`);
+    });
+  } catch (cause) {
+    const advice = 'TLS needs a certificate and its private key, each in PEM, and not swapped';
+    throw new Error(`${advice} (${(cause as Error).message}).`, { cause });
+  }
+}
+
 function connectionOptions(idleTimeoutSeconds: number): ConnectionOptions {
   return {
     reconnect: false,
@@ -110,7 +134,7 @@ function connectionOptions(idleTimeoutSeconds: number): ConnectionOptions {
   } as unknown as ConnectionOptions;
 }
 
-function containerFor(credentials: ServeOptions['credentials']): Container {
+function containerFor(credentials: ServeOptions['credentials'], complain: Complain): Container {
   const container = rhea.create_container();
   const mechanisms = container.sasl_server_mechanisms as {
     enable_anonymous(): void;
@@ -119,13 +143,12 @@ function containerFor(credentials: ServeOptions['credentials']): Container {
   const digest = (...parts: unknown[]): Buffer =>
     createHash('sha256').update(JSON.stringify(parts)).digest();
   if (!credentials) mechanisms.enable_anonymous();
-  mechanisms.enable_plain(
-    (username, password) =>
-      !credentials ||
-      timingSafeEqual(
-        digest(username, password),
-        digest(credentials.username, credentials.password),
-      ),
-  );
+  mechanisms.enable_plain((username, password) => {
+    if (!credentials) return true;
+    const wanted = digest(credentials.username, credentials.password);
+    const isRight = timingSafeEqual(digest(username, password), wanted);
+    if (!isRight) complain('login', 'a login was refused: the name or the password is wrong');
+    return isRight;
+  });
   return container;
 }

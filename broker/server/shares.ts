@@ -2,6 +2,7 @@ import { excerpt } from '../../compiler/diagnostics/quote.js';
 import { QUIET_MILLISECONDS } from '../quiet-log.js';
 import type { Storage } from '../stores/store.js';
 import type { Address } from './addresses.js';
+import type { Holdings } from './holdings.js';
 
 /** The part of what the other queues leave that one queue may fill. So some room is always left. */
 const SHARE = 7 / 8;
@@ -11,8 +12,8 @@ const REPUBLISHERS_SHARE = 15 / 16;
 
 export interface Publisher {
   readonly address: Address;
-  /** Whether its client holds unsettled messages, which it may be unable to settle until it has sent. */
-  readonly isRepublishing: boolean;
+  /** Its client may be unable to settle these until it has sent. */
+  readonly holdings: Holdings;
   onRoom(): void;
 }
 
@@ -34,14 +35,17 @@ export class Shares {
     private readonly log: (line: string) => void,
   ) {}
 
-  /** In bytes. An empty queue always has room for one message. */
-  roomFor({ address: { store }, isRepublishing }: Omit<Publisher, 'onRoom'>): number {
+  /** In bytes. */
+  roomIn(address: Address, holdings?: Holdings): number {
+    const { store } = address;
     if (store === undefined) return Infinity;
     const free = this.maxBytes - this.storage.bytes;
-    const room = isRepublishing
+    const room = holdings?.bytes
       ? Math.min(free, REPUBLISHERS_SHARE * this.maxBytes - store.bytes)
       : SHARE * (free + store.bytes) - store.bytes;
-    return Math.max(room, store.count === 0 ? 1 : 0);
+    // One who sends a message back adds nothing in the end, so even an overshot limit need not stop it.
+    const isSendingBack = holdings?.has(address) && free > -this.maxBytes;
+    return Math.max(room, store.count === 0 || isSendingBack ? 1 : 0);
   }
 
   wait(publisher: Publisher): void {
@@ -63,13 +67,14 @@ export class Shares {
   };
 
   private check(address: Address, { waiting, isLogged, logging }: FullQueue): void {
-    if (this.roomFor({ address, isRepublishing: false }) > 0) {
+    if (this.roomIn(address) > 0) {
       this.full.delete(address);
       clearTimeout(logging);
       if (isLogged) this.log(`${excerpt(address.name)} has room again: its publishers go on`);
     }
     for (const publisher of waiting)
-      if (this.roomFor(publisher) > 0 && waiting.delete(publisher)) publisher.onRoom();
+      if (this.roomIn(address, publisher.holdings) > 0 && waiting.delete(publisher))
+        publisher.onRoom();
   }
 
   /** A queue at its limit fills and clears with every message, so a repeat is logged only if it lasts. */

@@ -6,6 +6,7 @@ import {
   openSync,
   realpathSync,
   rmSync,
+  statSync,
   writeFileSync,
   writeSync,
 } from 'node:fs';
@@ -22,6 +23,8 @@ const foldersInUse = new Set<string>();
 
 /** Gives a function that releases the folder. A damaged one is refused, and left as it is. */
 export async function claimFolder(open: typeof Open, folder: string): Promise<() => Promise<void>> {
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile())
+    throw new Error(`${folder} is a file, and the data needs a folder.`);
   mkdirSync(folder, { recursive: true });
   const realPath = realpathSync(folder);
   // First of all, as closing any descriptor of a lock file drops this process's locks on it.

@@ -151,18 +151,17 @@ test('a detach that does not close is answered in kind, and frees its messages',
 });
 
 test("credit counts from a sender's initial-delivery-count, and all of its numbers wrap", async () => {
-  const start = 2 ** 32 - 100;
+  const start = 2 ** 32 - 10;
   const peer = await connectByFrames(server.port, { begin: { next_outgoing_id: start } });
   peer.sendTo(0, 'initial', { initial_delivery_count: start });
   const first = await peer.next('flow');
   expect(first.delivery_count).toBe(start);
   for (let sent = 0; sent < first.link_credit; sent++)
     peer.transfer(0, encode({ body: sent }), { delivery_id: (start + sent) >>> 0 });
-  const later = await peer.next('flow');
-  expect([later.delivery_count < 1000, later.next_incoming_id]).toEqual([
-    true,
-    later.delivery_count,
-  ]);
+  peer.flow({ handle: 0, echo: true });
+  const count = first.link_credit - 10;
+  const later = await until(() => peer.received.find((frame) => frame.delivery_count === count));
+  expect(later.next_incoming_id).toBe(count);
   expect(await drain('initial')).toHaveLength(first.link_credit);
 });
 
@@ -230,6 +229,36 @@ test("a large message goes out in frames of the peer's size, within its window",
   } while (parts.at(-1).more);
   expect(Buffer.concat(parts.map(({ payload }) => payload))).toEqual(bytes);
   expect(Math.max(...parts.map(({ size }) => size))).toBeLessThanOrEqual(512);
+});
+
+test('a drain is answered without a window, unless a message waits for one', async () => {
+  await client.send('waiting', [{ body: 1 }]);
+  const peer = await connectByFrames(server.port);
+  for (const [handle, address] of ['waiting', 'nothing'].entries()) {
+    peer.receiveFrom(handle, { address });
+    peer.flow({ handle, link_credit: 5, drain: true, incoming_window: 0 });
+  }
+  expect(await peer.next('flow')).toMatchObject({ handle: 1, delivery_count: 5, link_credit: 0 });
+  peer.flow({ incoming_window: 1 });
+  await peer.next('transfer');
+  expect(await peer.next('flow')).toMatchObject({ handle: 0, delivery_count: 5, link_credit: 0 });
+});
+
+test("an answer that would not fit the peer's frames refuses the link, in frames that do", async () => {
+  const peer = await connectByFrames(server.port, { open: { max_frame_size: 512 } });
+  const texts = [`a = '${'x'.repeat(230)}'`, `${'é'.repeat(100)} == ${'é'.repeat(50)}`];
+  texts.forEach((text, handle) =>
+    peer.receiveFrom(handle, {
+      address: 'q',
+      filter: { f: rhea.types.wrap_described(text, 'amqp:sql-filter') },
+    }),
+  );
+  await until(() => peer.received.length === 4);
+  expect(peer.received.flatMap(({ error }) => error?.condition ?? [])).toEqual([
+    'amqp:frame-size-too-small',
+    'amqp:invalid-field',
+  ]);
+  expect(Math.max(...peer.received.map(({ size }) => size))).toBeLessThanOrEqual(512);
 });
 
 test('a presettled message whose link ends halfway through it is not lost', async () => {

@@ -248,14 +248,20 @@ test('the window recovers after one large message', async () => {
   await close();
 });
 
-test('a message above the size that a destination takes is parked, without retries', async () => {
-  const { url, client } = await startBroker({ maxMessageBytes: 1000 });
-  // It fits the source, but not with the router's mark.
-  await client.send('in', [{ body: 'x'.repeat(970) }]);
-  const router = startRouter(url, { routes: { out: 'TRUE' } });
-  await until(() => router.log.some((line) => line.includes('the destination takes 1000')));
-  expect(router.stats()).toMatchObject({ retried: 0, done: 0, inFlight: 1 });
-  router.reload({ routes: {}, unmatched: 'drop' });
+test("a message at the broker's size limit is routed and parked, without the router's annotations", async () => {
+  const largest = rhea.message.encode({ body: 'x'.repeat(970) });
+  const { url, client } = await startBroker({ maxMessageBytes: largest.length });
+  await client.send('in', [largest]);
+  const router = startRouter(url, { routes: { out: 'TRUE', [REFUSING]: 'TRUE' }, attempts: 1 });
+  await until(() => router.stats().done === 1, 5000);
+  for (const address of ['out', 'rest']) expect(await drainWith(client, address)).toHaveLength(1);
+});
+
+test('a port that speaks something else is named as the likely cause', async () => {
+  const { port } = await startBroker();
+  const { log } = startRouter(`amqps://127.0.0.1:${port}`, { routes: {} });
+  await until(() => log.length > 0);
+  expect(log[0]).toContain("check the URL's scheme, port and virtual host");
 });
 
 test('a wrong password ends the start, and one that is not ASCII works', async () => {

@@ -172,3 +172,7 @@ test('a name that cannot be stored is refused at once, and so is an append after
   await expect(store.append(stored(1))).rejects.toThrow('closed');
   expect(store.count).toBe(1);
 });
+
+test('a file in place of the folder is named as the cause', async () => {
+  await expect(openStorage(join(scratch({ data: '' }), 'data'))).rejects.toThrow('is a file');
+});

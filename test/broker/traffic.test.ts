@@ -1,6 +1,5 @@
 /** No client, and no full queue, stops the others. */
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
@@ -8,7 +7,7 @@ import { route, serve } from 'filtc/broker';
 import rhea from 'rhea';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect, drainWith, until } from '../support/client.js';
-import { connectByFrames } from '../support/frame-client.js';
+import { connectByFrames, visit } from '../support/frame-client.js';
 import { filtc, scratch } from '../support/scratch.js';
 import { startServer } from '../support/server.js';
 
@@ -16,19 +15,15 @@ const MIB = 2 ** 20;
 const range = (count) => Array.from({ length: count }, (_, index) => index);
 const kilobyte = (n) => ({ message_id: n, body: Buffer.alloc(1000) });
 
-const memoryOf = ({ pid }, kind) =>
-  1024 * parseInt(readFileSync(`/proc/${pid}/status`, 'utf8').split(`${kind}:`)[1]);
-const peakBytesOf = (child) => memoryOf(child, 'VmHWM');
-
 /** Sends up to `count` messages, as fast as credit comes, on a connection of its own. */
-async function flood(port, address, count) {
+async function flood(port, address, count, message = kilobyte) {
   const { connection } = await connect(port);
   const sender = connection.open_sender(address);
   const progress = { sent: 0, accepted: 0, sender };
   sender.on('accepted', () => progress.accepted++);
   sender.on('sendable', () => {
     while (progress.sent < Math.min(count, sender.delivery_count + sender.credit))
-      sender.send(kilobyte(progress.sent++));
+      sender.send(message(progress.sent++));
   });
   return progress;
 }
@@ -71,10 +66,11 @@ test.each(STORES)('a router empties a full queue in %s into another', async (_, 
   expect(moved.map(({ message_id }) => message_id)).toEqual(range(accepted));
 });
 
-test('a consumer can put messages back into its own full queue, whatever else is full', async () => {
+test('a consumer can put messages back into its own full queue, even past the limit', async () => {
   const server = await startSmall(() => []);
-  for (const address of ['retry', 'second', 'third']) await fill(server, address);
+  for (const address of ['retry', 'second']) await fill(server, address);
   const client = await connect(server.port);
+  await client.send('third', [{ body: Buffer.alloc(500_000) }]);
   const sender = client.connection.open_sender('retry');
   const { receiver, deliveries } = await client.receive('retry', {
     autoaccept: false,
@@ -90,12 +86,19 @@ test('a consumer can put messages back into its own full queue, whatever else is
   expect(deliveries).toHaveLength(20);
 });
 
-test('many publishers together do not overshoot the limit', async () => {
-  const server = await startSmall(() => []);
-  const publishers = await Promise.all(range(20).map(() => flood(server.port, 'q', Infinity)));
+test.each([
+  [20, 1000],
+  [4, 16_000],
+  [1, 50_000],
+])('%i publishers of %i bytes do not overshoot the limit', async (count, size) => {
+  const server = await startSmall(() => ['--data', scratch()]);
+  const message = () => ({ body: Buffer.alloc(size) });
+  const publishers = await Promise.all(
+    range(count).map(() => flood(server.port, 'q', Infinity, message)),
+  );
   await until(() => server.output().includes('q is full'));
   await until(() => publishers.every(({ sender, accepted }) => accepted === sender.delivery_count));
-  expect(publishers.reduce((sum, { accepted }) => sum + accepted, 0)).toBeLessThan(1000);
+  expect(size * publishers.reduce((sum, { accepted }) => sum + accepted, 0)).toBeLessThan(950_000);
 });
 
 test('credit recovers after one large message', async () => {
@@ -112,22 +115,6 @@ test('credit recovers after one large message', async () => {
   expect(credits.at(-1)).toBeGreaterThan(250);
 });
 
-test('a large message for a hundred paused subscribers is held once', async () => {
-  const server = await startServer();
-  const subscribers = await Promise.all(range(100).map(() => connect(server.port)));
-  const links = await Promise.all(subscribers.map(({ receive }) => receive('topic://large')));
-  const client = await connect(server.port);
-  await client.send('warm-up', [{ body: 1 }]);
-  for (const { connection } of subscribers) connection.socket.pause();
-  const before = peakBytesOf(server.child);
-  await client.send('topic://large', [{ ttl: 600_000, body: Buffer.alloc(15 * MIB, 7) }]);
-  expect(await drainWith(client, 'warm-up')).toHaveLength(1);
-  expect(peakBytesOf(server.child) - before).toBeLessThan(150 * MIB);
-  subscribers[0].connection.socket.resume();
-  await until(() => links[0].messages.length === 1);
-  expect(links[0].bodies()[0].equals(Buffer.alloc(15 * MIB, 7))).toBe(true);
-});
-
 test('a consumer that has stopped reading is sent little, and leaves the rest to others', async () => {
   const { port } = await startServer();
   const [stalled, client] = [await connect(port), await connect(port)];
@@ -137,31 +124,6 @@ test('a consumer that has stopped reading is sent little, and leaves the rest to
   expect((await drainWith(client, 'q')).length).toBeGreaterThan(40);
 });
 
-test('messages that a consumer never settles stay on disk, and not in memory', async () => {
-  const flags = ['--data', scratch()];
-  const first = await startServer(flags);
-  const large = { first_acquirer: true, body: Buffer.alloc(4 * MIB) };
-  await (await connect(first.port)).send('q', Array(75).fill(large));
-  await first.stop('SIGTERM');
-  const server = await startServer(flags);
-  const { connection } = await connect(server.port);
-  const seen = [];
-  connection
-    .open_receiver({ source: 'q', autoaccept: false })
-    .on('message', ({ message, delivery }) => seen.push([message.first_acquirer, delivery]));
-  await until(() => seen.length === 75);
-  expect(memoryOf(server.child, 'RssAnon')).toBeLessThan(250 * MIB);
-  // The broker cannot know who had them before it restarted.
-  expect(seen.filter(([isFirst]) => isFirst)).toEqual([]);
-  seen.forEach(([, delivery], index) => (index < 74 ? delivery.accept() : null));
-  connection.close();
-  await once(connection, 'connection_close');
-  const left = await drainWith(await connect(server.port), 'q');
-  expect(left.map(({ body, delivery_count }) => [body.length, delivery_count])).toEqual([
-    [4 * MIB, 1],
-  ]);
-});
-
 test('thousands of links on one narrow session all get their messages', async () => {
   const { port } = await startServer();
   const client = await connect(port, { session_buffer_size: 100 });
@@ -169,34 +131,6 @@ test('thousands of links on one narrow session all get their messages', async ()
   await (await connect(port)).send('topic://many', [{ body: 1 }, { body: 2 }]);
   await until(() => links.every(({ messages }) => messages.length === 2));
   expect(new Set(links.map(({ bodies }) => bodies().join()))).toEqual(new Set(['1,2']));
-});
-
-/** Attaches and detaches a sender for each address, and gives the errors. */
-async function visit(peer, addresses) {
-  const errors = [];
-  for (let done = 0; done < addresses.length; done += 5000) {
-    const batch = addresses.slice(done, done + 5000);
-    peer.socket.cork();
-    for (const [handle, address] of batch.entries()) {
-      peer.sendTo(handle, address, { name: `link${done + handle}` });
-      peer.write('detach', { handle, closed: true });
-    }
-    peer.socket.uncork();
-    const detaches = () => peer.received.filter(({ kind }) => kind === 'detach');
-    await until(() => detaches().length === batch.length);
-    errors.push(...detaches().flatMap(({ error }) => error?.description ?? []));
-    peer.received.length = 0;
-  }
-  return errors;
-}
-
-test('short-lived addresses do not fill the limit', { timeout: 180_000 }, async () => {
-  const { port } = await startServer(['--data', scratch()]);
-  const client = await connect(port);
-  await client.send('kept', [{ body: 1 }]);
-  const names = range(100_001).map((n) => (n % 2 === 0 ? `queue${n}` : `topic://${n}`));
-  expect(await visit(await connectByFrames(port), names)).toEqual([]);
-  expect(await drainWith(client, 'kept')).toHaveLength(1);
 });
 
 test('a queue that empties and goes can be used again, with its failure policy', async () => {
@@ -242,6 +176,7 @@ test('a silent client is dropped and logged, and its messages go to others', asy
     [expect.objectContaining({ body: 1, delivery_count: 1 })],
   ]);
   expect(server.output()).toMatch(/by-hand at 127\.0\.0\.1:\d+ was dropped: .*idle/);
+  client.close();
 });
 
 test('a dropped connection is logged, and a closed one is not', async () => {
@@ -274,4 +209,24 @@ test('an attach with a long filter lets other clients go first', async () => {
   await plain.next('flow');
   expect(attached()).toBeLessThan(10);
   await until(() => attached() === 20);
+});
+
+test('a client that is slowly sending one frame is not idle', async () => {
+  const peer = await connectByFrames((await startServer(['--idle-timeout', '1'])).port);
+  peer.socket.write(Buffer.from('0000001405000000', 'hex'));
+  for (let left = 12; left > 0; left--) await pause(150, peer.socket.write(Buffer.of(0)));
+  peer.flow({ echo: true });
+  await peer.next('flow');
+  expect(peer.received).toEqual([]);
+});
+
+test('odd fields in an open end nothing, and flood nothing', async () => {
+  const server = await startServer();
+  const container_id = rhea.types.wrap_map({ toString: 1 });
+  const open = { value: [container_id], idle_time_out: 2 ** 32 - 1 };
+  const peer = await connectByFrames(server.port, { open });
+  await pause(100);
+  peer.socket.destroy();
+  await until(() => server.output().includes('was dropped') || server.child.exitCode !== null);
+  expect(server.output()).toMatch(/^listening.*\nthe connection of a client at .*\n$/);
 });

@@ -74,3 +74,22 @@ export async function connectByFrames(port, { open = {}, begin = {} } = {}) {
   await client.next('begin');
   return client;
 }
+
+/** Attaches and detaches a sender for each address, and gives the errors. */
+export async function visit(peer, addresses) {
+  const errors = [];
+  for (let done = 0; done < addresses.length; done += 5000) {
+    const batch = addresses.slice(done, done + 5000);
+    peer.socket.cork();
+    for (const [handle, address] of batch.entries()) {
+      peer.sendTo(handle, address, { name: `link${done + handle}` });
+      peer.write('detach', { handle, closed: true });
+    }
+    peer.socket.uncork();
+    const detaches = () => peer.received.filter(({ kind }) => kind === 'detach');
+    await until(() => detaches().length === batch.length);
+    errors.push(...detaches().flatMap(({ error }) => error?.description ?? []));
+    peer.received.length = 0;
+  }
+  return errors;
+}
