@@ -14,6 +14,7 @@ import {
   type FailureLog,
   type FailurePolicy,
 } from './failures.js';
+import { SequenceSet } from './sequence-set.js';
 import type { SlidingBuffer } from './sliding-buffer.js';
 
 /** A scan hands over what it has found once that is so many messages, or so many bytes. */
@@ -39,7 +40,7 @@ interface TailVerdicts {
 export class Dispatcher implements ConsumerHost {
   readonly cursors = new Cursors();
   /** The sequences that are with a consumer, or on their way to another queue. */
-  readonly held = new Set<number>();
+  readonly held = new SequenceSet();
   evaluations = 0;
   private turns = 0;
   private readonly pumpOnce = (): void => this.pump();
