@@ -15,8 +15,8 @@ const SHARE_MILLISECONDS = 10;
 /** The clock is looked at after so many ordinary messages, and after each one of more bytes. */
 const [CLOCK_INTERVAL, LARGE_MESSAGE] = [32, 64 * 1024];
 
-/** Costly work that takes so long is followed by a rest, in which other clients can finish a round trip. */
-const [LONG_MILLISECONDS, REST_MILLISECONDS] = [20, 40];
+/** Costly work that takes so long is followed by as long a rest, in which others can finish a round trip. */
+const [LONG_MILLISECONDS, SHORTEST_REST] = [20, 40];
 
 /** A short while of judging messages, outside any publisher's turn. */
 export class Stint implements Budget {
@@ -113,12 +113,15 @@ class CostlyLine {
   }
 
   /** Nothing costly starts for a while. */
-  rest(): void {
+  rest(milliseconds = 0): void {
     clearTimeout(this.resting);
-    this.resting = setTimeout(() => {
-      this.resting = undefined;
-      this.schedule();
-    }, REST_MILLISECONDS);
+    this.resting = setTimeout(
+      () => {
+        this.resting = undefined;
+        this.schedule();
+      },
+      Math.max(milliseconds, SHORTEST_REST),
+    );
   }
 
   private schedule(): void {
@@ -132,7 +135,8 @@ class CostlyLine {
     try {
       while (this.waiting.size > 0 && !this.resting && !stint.isOver) this.serveNext(stint);
     } finally {
-      if (performance.now() - started > LONG_MILLISECONDS) this.rest();
+      const busy = performance.now() - started;
+      if (busy > LONG_MILLISECONDS) this.rest(busy);
       this.isScheduled = false;
       this.schedule();
     }

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { AmqpError } from '../amqp-error.js';
 import type { FrameName } from '../rhea-internals.js';
-import { encodeFrame } from './frames.js';
+import { encodeFrame, encodeTransfer, type TransferFields } from './frames.js';
 import { WaitingLine } from './waiting-line.js';
 
 /** With so many bytes unsent, no further transfer is written. */
@@ -35,7 +35,20 @@ export class FrameOutput {
     return error && { condition: error.condition, description: error.description?.slice(0, most) };
   }
 
-  write(channel: number, name: FrameName, fields: object, payload: Uint8Array[] = []): void {
+  write(channel: number, name: FrameName, fields: object): void {
+    const frame = encodeFrame(channel, name, fields);
+    if (this.isCongested) this.controlBytes += frame.length;
+    this.put(frame);
+  }
+
+  /** The payload is not copied. */
+  writeTransfer(channel: number, fields: TransferFields, payload: readonly Uint8Array[]): void {
+    const payloadBytes = payload.reduce((sum, part) => sum + part.length, 0);
+    this.put(encodeTransfer(channel, fields, payloadBytes));
+    for (const part of payload) this.put(part);
+  }
+
+  private put(bytes: Uint8Array): void {
     const { socket } = this;
     if (!socket.writable) return;
     if (!this.isCorked) {
@@ -46,10 +59,6 @@ export class FrameOutput {
         socket.uncork();
       });
     }
-    const payloadBytes = payload.reduce((sum, part) => sum + part.length, 0);
-    const head = encodeFrame(channel, name, fields, payloadBytes);
-    if (name !== 'transfer' && this.isCongested) this.controlBytes += head.length;
-    socket.write(head);
-    for (const part of payload) socket.write(part);
+    socket.write(bytes);
   }
 }

@@ -99,14 +99,45 @@ export function terminusOf(attach: Attach, end: 'source' | 'target'): unknown {
 
 const HEADER_BYTES = 8;
 
-/** A frame up to its payload, which is written after it without being copied. */
-export function encodeFrame(
+export function encodeFrame(channel: number, name: FrameName, fields: object): Buffer {
+  const frame = encodeValue(performatives[name](fields).described(), HEADER_BYTES);
+  return withHeader(frame, channel, 0);
+}
+
+export interface TransferFields {
+  readonly handle: number;
+  /** Also its tag. */
+  readonly id: number;
+  readonly settled: boolean;
+  readonly more: boolean;
+}
+
+/** A transfer with the fields handle, delivery-id, delivery-tag, message-format, settled and more. */
+const TRANSFER = Buffer.from(
+  '0000000000000000 005314 c01406 7000000000 7000000000 a00400000000 43 42 42'.replaceAll(' ', ''),
+  'hex',
+);
+const [HANDLE_AT, ID_AT, TAG_AT, SETTLED_AT, MORE_AT] = [15, 20, 26, 31, 32];
+const TRUE = 0x41;
+
+export const TRANSFER_BYTES = TRANSFER.length;
+
+/** The frame up to its payload. It goes with every message, so it is filled in, and not encoded by rhea. */
+export function encodeTransfer(
   channel: number,
-  name: FrameName,
-  fields: object,
+  fields: TransferFields,
   payloadBytes: number,
 ): Buffer {
-  const frame = encodeValue(performatives[name](fields).described(), HEADER_BYTES);
+  const frame = Buffer.from(TRANSFER);
+  frame.writeUInt32BE(fields.handle, HANDLE_AT);
+  frame.writeUInt32BE(fields.id, ID_AT);
+  frame.writeUInt32BE(fields.id, TAG_AT);
+  if (fields.settled) frame[SETTLED_AT] = TRUE;
+  if (fields.more) frame[MORE_AT] = TRUE;
+  return withHeader(frame, channel, payloadBytes);
+}
+
+function withHeader(frame: Buffer, channel: number, payloadBytes: number): Buffer {
   frame.writeUInt32BE(frame.length + payloadBytes, 0);
   frame.writeUInt16BE(0x0200, 4);
   frame.writeUInt16BE(channel, 6);

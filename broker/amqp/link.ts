@@ -82,7 +82,7 @@ export abstract class Link {
     if (
       this.remote &&
       maxFrameBytes < MOST_UINT &&
-      encodeFrame(0, 'attach', attach, 0).length > maxFrameBytes
+      encodeFrame(0, 'attach', attach).length > maxFrameBytes
     )
       throw new Refusal(
         'amqp:frame-size-too-small',

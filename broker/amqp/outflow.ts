@@ -1,11 +1,15 @@
-import type { FrameName } from '../rhea-internals.js';
 import type { FrameOutput } from './frame-output.js';
-import { advanced, type Disposition, distance, RECEIVER, SENDER, uint } from './frames.js';
+import {
+  advanced,
+  type Disposition,
+  distance,
+  RECEIVER,
+  SENDER,
+  TRANSFER_BYTES,
+  uint,
+} from './frames.js';
 import { type Outcome, readOutcome } from './outcomes.js';
 import { WaitingLine } from './waiting-line.js';
-
-/** A transfer's frame has fewer bytes than this before its payload. */
-const TRANSFER_OVERHEAD = 64;
 
 /** A message on its way out. */
 export interface Shipment {
@@ -19,8 +23,6 @@ export interface Shipment {
   /** Undefined if the peer settled it without one. */
   onOutcome(outcome: Outcome | undefined): void;
 }
-
-type Write = (name: FrameName, fields: object, payload?: Uint8Array[]) => void;
 
 /**
  * A session's outgoing messages. It takes one only while the peer's window and the socket have room, so
@@ -37,7 +39,7 @@ export class Outflow {
 
   constructor(
     private readonly output: FrameOutput,
-    private readonly write: Write,
+    private readonly channel: number,
   ) {}
 
   get hasRoom(): boolean {
@@ -81,7 +83,14 @@ export class Outflow {
     const outcome = readOutcome(state);
     if (role !== RECEIVER || (outcome === undefined && !settled)) return;
     const span = (uint(last ?? first, 'last') - uint(first, 'first')) >>> 0;
-    if (!settled) this.write('disposition', { role: SENDER, first, last, settled: true, state });
+    if (!settled)
+      this.output.write(this.channel, 'disposition', {
+        role: SENDER,
+        first,
+        last,
+        settled: true,
+        state,
+      });
     // A range may span four billion.
     const ids =
       span < this.unsettled.size
@@ -108,9 +117,10 @@ export class Outflow {
     const shipment = this.current;
     while (shipment !== undefined && this.window > 0) {
       if (output.isCongested) return output.line.join(this.resume);
-      const payload = takeBytes(shipment.parts, output.maxFrameBytes - TRANSFER_OVERHEAD);
+      const payload = takeBytes(shipment.parts, output.maxFrameBytes - TRANSFER_BYTES);
       const more = shipment.parts.length > 0;
-      this.write('transfer', { ...this.identify(shipment), more }, payload);
+      const { handle, isPresettled: settled, id = this.identify(shipment) } = shipment;
+      output.writeTransfer(this.channel, { handle, id, settled, more }, payload);
       this.nextTransferId = advanced(this.nextTransferId);
       this.window--;
       if (more) continue;
@@ -119,16 +129,11 @@ export class Outflow {
     }
   }
 
-  private identify(shipment: Shipment): object {
-    const { handle, isPresettled: settled } = shipment;
-    if (shipment.id === undefined) {
-      shipment.id = this.nextDeliveryId;
-      this.nextDeliveryId = advanced(this.nextDeliveryId);
-      if (!settled) this.unsettled.set(shipment.id, shipment);
-    }
-    const tag = Buffer.allocUnsafe(4);
-    tag.writeUInt32BE(shipment.id);
-    return { handle, delivery_id: shipment.id, delivery_tag: tag, message_format: 0, settled };
+  private identify(shipment: Shipment): number {
+    const id = (shipment.id = this.nextDeliveryId);
+    this.nextDeliveryId = advanced(id);
+    if (!shipment.isPresettled) this.unsettled.set(id, shipment);
+    return id;
   }
 }
 

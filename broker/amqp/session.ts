@@ -57,9 +57,7 @@ export class Session implements LinkHost {
     private readonly host: SessionHost,
     readonly channel: number,
   ) {
-    this.outflow = new Outflow(host.output, (name, fields, payload) =>
-      this.write(name, fields, payload),
-    );
+    this.outflow = new Outflow(host.output, channel);
   }
 
   get output(): FrameOutput {
@@ -101,10 +99,10 @@ export class Session implements LinkHost {
     else this.onDetach(performative as Detach);
   }
 
-  write(name: FrameName, fields: object, payload?: Uint8Array[]): void {
+  write(name: FrameName, fields: object): void {
     if (!this.isOpen) return;
     this.settleRun();
-    this.output.write(this.channel, name, fields, payload);
+    this.output.write(this.channel, name, fields);
   }
 
   writeFlow(link?: LinkState): void {
