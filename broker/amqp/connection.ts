@@ -17,6 +17,7 @@ import type { SendingLink } from './sending-link.js';
 import { Session, type SessionHost } from './session.js';
 
 export const CLOSING_MILLISECONDS = 2000;
+
 /** The least and the most that a peer's idle timeout is taken to be. */
 const HEARTBEAT_MILLISECONDS = [100, 3_600_000] as const;
 const SUPPORTED_HEADER = Buffer.from('AMQP\x03\x01\x00\x00', 'latin1');
@@ -123,6 +124,7 @@ export class Connection implements SessionHost {
   }
 
   private open(): void {
+    if (this.state === 'ended') return;
     this.state = 'open';
     const asked: unknown = this.rhea.max_frame_size;
     const allowed =

@@ -170,9 +170,17 @@ export class OutboundLink {
     if (fate.kind === 'unanswered' && this.defaultOutcome === FAILED) return;
     const outcome =
       fate.kind === 'settled' || fate.kind === 'unanswered' ? this.defaultOutcome : fate;
-    if (outcome.kind === 'modified') lease.modify(outcome, outcome.annotations);
+    if (outcome.kind === 'modified')
+      lease.modify(outcome, this.ifFitting(outcome.annotations, lease));
     else if (outcome.kind === 'released') lease.release();
     else lease.accept();
+  }
+
+  /** A consumer must not grow a message past the size that a publisher may send. */
+  private ifFitting(annotations: readonly Uint8Array[], lease: Lease): readonly Uint8Array[] {
+    if (annotations.length === 0 || !this.isOpen) return [];
+    const size = annotations.reduce((sum, item) => sum + item.length, lease.bytes.length);
+    return size <= this.client.services.maxMessageBytes ? annotations : [];
   }
 
   private dismiss(error: AmqpError): void {

@@ -59,7 +59,8 @@ export class ConfigFile {
   ) {
     const bytes = readFileSync(path);
     const encoding = encodingOf(bytes);
-    this.text = new TextDecoder(encoding).decode(bytes);
+    // YAML ends a line at a lone CR too, but the library would let a comment run on past it.
+    this.text = new TextDecoder(encoding).decode(bytes).replace(/\r(?!\n)/g, '\n');
     this.document = parseDocument(this.text, {
       lineCounter: this.lines,
       intAsBigInt: true,
@@ -83,7 +84,7 @@ export class ConfigFile {
 
   private hintFor(code: string, at: number): string {
     if (code === 'TAB_AS_INDENT') return 'Indent with spaces.';
-    if (/\r(?!\n)/.test(this.text)) return 'Save the file with LF or CRLF line ends.';
+    if (/^```/m.test(this.text)) return 'Remove the lines that start with ```, which are Markdown.';
     const nearby = this.text.slice(Math.max(0, at - 80), at + 80);
     return nearby.includes('\u00a0')
       ? 'Replace the no-break space near here with a plain one.'

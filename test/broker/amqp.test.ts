@@ -110,6 +110,16 @@ test('the annotations of a modified outcome are merged into the message', async 
   expect(again.message_annotations).toEqual({ kept: 1, why: 'busy', tries: 1 });
 });
 
+test('annotations that would make a message too large are left out', async () => {
+  await client.send('growth', [{ body: 'x'.repeat(550_000) }]);
+  const first = await client.receive('growth', { ...MANUAL, credit_window: 0 });
+  first.receiver.add_credit(1);
+  await until(() => first.messages.length === 1);
+  first.deliveries[0].modified({ message_annotations: { note: 'x'.repeat(100_000) } });
+  const [again] = await drain('growth');
+  expect([again.body.length, again.message_annotations]).toEqual([550_000, undefined]);
+});
+
 test("a message above a receiver's max-message-size detaches it, and stays as it was", async () => {
   const large = { body: 'x'.repeat(2000), first_acquirer: true };
   await client.send('narrow', [{ body: 'small' }, large]);

@@ -294,3 +294,18 @@ test('filtc check checks a routes file, without connecting or showing a password
   expect(stderr).toMatch(/`unmatched` is missing[^]*bad\.yaml:4:8/);
   expect(JSON.parse(filtc(['check', '--json', 'bad.yaml'], { cwd }).stdout).valid).toBe(false);
 });
+
+test('a routes file may end its lines with CR alone, and a Markdown fence is named', () => {
+  const lines = [
+    'url: amqp://127.0.0.1:1 # here',
+    'from: in',
+    'unmatched: drop',
+    'routes: { a: x }',
+  ];
+  const cwd = scratch({
+    'cr.yaml': lines.join('\r'),
+    'fenced.yaml': ['```yaml', ...lines, '```'].join('\n'),
+  });
+  expect(filtc(['check', 'cr.yaml'], { cwd }).stdout).toBe('cr.yaml: 1 route, no errors\n');
+  expect(filtc(['check', 'fenced.yaml'], { cwd }).stderr).toContain('which are Markdown');
+});
