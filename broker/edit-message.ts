@@ -2,6 +2,7 @@
 import rhea from 'rhea';
 import { SECTION_CODES } from '../compiler/tree/sections.js';
 import { valueAt } from '../runtime/index.js';
+import { MOST_UINT } from './amqp/frames.js';
 import { encodeValue } from './links/amqp-values.js';
 import { encodeSection, locate, replaced } from './sections.js';
 
@@ -9,7 +10,6 @@ const NULL = Uint8Array.of(0x40);
 const FALSE = Uint8Array.of(0x42);
 const [TTL, FIRST_ACQUIRER, DELIVERY_COUNT] = [2, 3, 4];
 const USER_ID = 1;
-const MOST_UINT = 0xffffffff;
 
 const { header, delivery_annotations, message_annotations, properties } = SECTION_CODES;
 

@@ -1,5 +1,6 @@
 import { sizeAt, sizeWidth, skipData } from '../../runtime/index.js';
 import { Refusal } from '../amqp-error.js';
+import { HEADER_BYTES } from './frames.js';
 
 export const MAX_FRAME_BYTES = 256 * 1024;
 
@@ -10,7 +11,6 @@ const TURN_MILLISECONDS = 5;
 /** A performative of more bytes most likely holds a long filter, which takes a while to compile. */
 const COSTLY_BYTES = 1024;
 
-const HEADER_BYTES = 8;
 const PROTOCOL_HEADER = 0x414d5150; // "AMQP"
 const VERSIONS = [0x00010000, 0x03010000]; // 1.0, without and with SASL
 

@@ -97,7 +97,7 @@ export function terminusOf(attach: Attach, end: 'source' | 'target'): unknown {
   return isKnown ? termini.unwrap(attach[end]) : undefined;
 }
 
-const HEADER_BYTES = 8;
+export const HEADER_BYTES = 8;
 
 export function encodeFrame(channel: number, name: FrameName, fields: object): Buffer {
   const frame = encodeValue(performatives[name](fields).described(), HEADER_BYTES);

@@ -2,6 +2,7 @@ import { excerpt } from '../../compiler/diagnostics/quote.js';
 import { type Budget, MOST_WORK } from '../../compiler/shapes/budget.js';
 import { type Failure, TOO_MUCH_WORK } from '../../runtime/index.js';
 import { withAnnotations } from '../edit-message.js';
+import { QUIET_MILLISECONDS } from '../quiet-log.js';
 import type { Selector } from '../selector.js';
 import { TAIL_BUDGET } from '../turns.js';
 
@@ -31,8 +32,6 @@ export function annotated(bytes: Uint8Array, { selector, failure }: FailedEvalua
     'x-opt-failure-filter': String(selector).slice(0, 1024),
   });
 }
-
-const QUIET_MILLISECONDS = 10_000;
 
 /** Senders can cause failures at will, so the log gets one line now and then, and none of their text. */
 export class FailureLog {

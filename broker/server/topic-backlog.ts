@@ -4,12 +4,10 @@ import type { FailureLog } from '../queue/failures.js';
 import { SelectorQueue } from '../queue/selector-queue.js';
 import type { Selector } from '../selector.js';
 import { MemoryStore } from '../stores/memory-store.js';
+import { sizeOf } from '../stores/store.js';
 import type { Stint } from '../turns.js';
 
 const MOST_BACKLOG_BYTES = 64 * 1024 * 1024;
-
-/** What a waiting message costs beyond its bytes, roughly. */
-const WAITING_OVERHEAD = 128;
 
 export interface TopicSubscriber {
   readonly selector: Selector;
@@ -87,7 +85,7 @@ export class Backlog implements Subscription {
     if (this.last === undefined) this.first = waiting;
     else this.last.next = waiting;
     this.last = waiting;
-    this.waitingBytes += bytes.length + WAITING_OVERHEAD;
+    this.waitingBytes += sizeOf({ bytes });
   }
 
   /** Goes through the waiting messages while the stint lasts. False if the next is too costly for it. */
@@ -98,7 +96,7 @@ export class Backlog implements Subscription {
       if (outcome === undefined) return false;
       this.first = next;
       if (next === undefined) this.last = undefined;
-      this.waitingBytes -= bytes.length + WAITING_OVERHEAD;
+      this.waitingBytes -= sizeOf({ bytes });
       if (outcome === true) void this.queue.publish(bytes);
       if (outcome instanceof Failure)
         this.failures.note({ selector: this.selector, failure: outcome });
