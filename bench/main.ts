@@ -11,6 +11,7 @@ const SUITES: Record<string, () => Promise<{ run(): void | Promise<void> }>> = {
   index: () => import('./index/suite.js'),
   varied: () => import('./index/varied.js'),
   review: () => import('./review.js'),
+  editor: () => import('./editor.js'),
   start: () => import('./start.js'),
   queue: () => import('./queue.js'),
   depth: () => import('./depth.js'),

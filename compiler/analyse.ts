@@ -2,6 +2,7 @@ import type { Diagnostic } from './diagnostics/diagnostic.js';
 import { DEFAULT_LIMITS, risksTheStack, tooDeep, tooLong } from './diagnostics/limits.js';
 import { printable } from './diagnostics/quote.js';
 import { Reporter } from './diagnostics/reporter.js';
+import { Warnings } from './diagnostics/warnings.js';
 import { amqp } from './dialects/amqp.js';
 import type { Dialect } from './dialects/dialect.js';
 import { print } from './dialects/print.js';
@@ -34,27 +35,41 @@ export interface Analysis extends Checked {
   readonly folded: Condition;
 }
 
-/** Parses, checks and folds. Throws a FilterError if the definition is wrong. */
-export function analyse(definition: unknown, scope: Scope, read: Parse = parse): Analysis {
-  const isSql = typeof definition === 'string' && (scope.isTextSql || !isJsonText(definition));
-  const { checked, dialect, checkerWarnings, text, plain } = isSql
-    ? checkText(definition, scope, read)
-    : checkStructure(definition, scope, read);
+/** Parses, checks and folds. Throws a FilterError if the definition is wrong, and fills `warnings` even then. */
+export function analyse(
+  definition: unknown,
+  scope: Scope,
+  read: Parse = parse,
+  warnings = new Warnings(),
+): Analysis {
+  const { checked, dialect, checkerWarnings, text, plain } =
+    typeof definition === 'string' && isSql(definition, scope)
+      ? checkText(definition, scope, read, warnings)
+      : checkStructure(definition, scope, read, warnings);
   if (risksTheStack(checked, scope.limits))
     throw new Reporter(text).fatal(tooDeep(DEFAULT_LIMITS, NO_SPAN));
   scope.layout.check?.(checked);
   return { scope, checked, folded: fold(checked), dialect, checkerWarnings, text, plain };
 }
 
-function checkText(text: string, scope: Scope, read: Parse): Checked {
-  const { dialect, limits } = scope;
-  const reporter = new Reporter(text);
-  const checked = check(read(reporter, dialect, limits), reporter, scope);
-  return { checked, dialect, checkerWarnings: reporter.warnings, text, plain: undefined };
+export function isSql(text: string, { isTextSql }: Scope): boolean {
+  return isTextSql || !isJsonText(text);
 }
 
-function checkStructure(definition: unknown, scope: Scope, read: Parse): Checked {
-  const context = PartContext.root(scope, read);
+function checkText(text: string, scope: Scope, read: Parse, warnings: Warnings): Checked {
+  const { dialect, limits } = scope;
+  const reporter = new Reporter(text, undefined, warnings);
+  const checked = check(read(reporter, dialect, limits), reporter, scope);
+  return { checked, dialect, checkerWarnings: warnings, text, plain: undefined };
+}
+
+function checkStructure(
+  definition: unknown,
+  scope: Scope,
+  read: Parse,
+  warnings: Warnings,
+): Checked {
+  const context = PartContext.root(scope, read, warnings);
   const { condition, plain } = lower(
     typeof definition === 'string' ? readJson(definition, scope) : definition,
     context,

@@ -1,11 +1,11 @@
 import { analyse, type Analysis, canonicalText, warningsOf } from './analyse.js';
-import { type Backend, BACKENDS } from './back/backends.js';
+import type { Backend } from './back/backends.js';
 import { listing } from './back/emit/jit.js';
 import { explainer, type Explanation } from './back/interpret/explain.js';
 import type { Diagnostic } from './diagnostics/diagnostic.js';
 import { fieldNames } from './dialects/print.js';
 import type { FilterDefinition } from './front/structured/definition.js';
-import { choose, type CompileOptions, scopeOf } from './options.js';
+import { backendOf, type CompileOptions, scopeOf } from './options.js';
 
 /** A compiled filter. Its functions need no `this`, and never throw. */
 export interface Filter {
@@ -26,7 +26,7 @@ export interface Filter {
 
 /** Compiles a filter, or throws a FilterError that says what is wrong with it. */
 export function compile(filter: FilterDefinition, options: CompileOptions = {}): Filter {
-  const backend = choose('backend', BACKENDS, options.backend || 'auto');
+  const backend = backendOf(options);
   return filterOf(analyse(filter, scopeOf(options)), backend);
 }
 

@@ -1,4 +1,5 @@
 import type { VendorFunction } from '../runtime/index.js';
+import { type Backend, BACKENDS } from './back/backends.js';
 import type { Layout } from './back/emit/layout.js';
 import { describedLayout, type LayoutName, LAYOUTS } from './back/layouts/index.js';
 import type { Coercions, CustomLayout } from './back/layouts/objects/field-paths.js';
@@ -58,6 +59,10 @@ export function scopeOf(given: CompileOptions): Scope {
     functions: options.functions ? readFunctions(options.functions) : NO_FUNCTIONS,
     isTextSql: options.textAs === 'sql',
   };
+}
+
+export function backendOf({ backend }: CompileOptions): Backend {
+  return choose('backend', BACKENDS, backend || 'auto');
 }
 
 /** The scope with one filter's own options, which are checked already, laid over it. */

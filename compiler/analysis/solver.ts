@@ -1,11 +1,11 @@
 /** Answers the one question that all of analysis comes down to. */
 import { analyse, type Analysis } from '../analyse.js';
-import { type Backend, BACKENDS } from '../back/backends.js';
+import type { Backend } from '../back/backends.js';
 import { objectPathsOf } from '../back/layouts/index.js';
 import type { FieldPaths } from '../back/layouts/objects/field-paths.js';
 import { filterOf } from '../compile.js';
 import { isJsonSchema } from '../front/check/json-schema.js';
-import { choose, type CompileOptions, scopeOf } from '../options.js';
+import { backendOf, type CompileOptions, scopeOf } from '../options.js';
 import { childrenOf, type Expression } from '../tree/expression.js';
 import { amqpBytesOf } from './amqp-bytes.js';
 import type { Format } from './candidates.js';
@@ -47,7 +47,7 @@ export class Solver {
     { hasTextHeaders = false } = {},
   ) {
     this.scope = scopeOf(options);
-    this.backend = choose('backend', BACKENDS, options.backend || 'auto');
+    this.backend = backendOf(options);
     const { layout = 'rhea', coerce, schema } = options;
     this.paths = objectPathsOf(layout, coerce || undefined);
     this.format = {

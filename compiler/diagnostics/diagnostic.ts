@@ -1,4 +1,4 @@
-import type { Span } from '../tree/span.js';
+import type { Path, Span } from '../tree/span.js';
 
 export type DiagnosticCode =
   // Errors
@@ -51,7 +51,7 @@ export interface Diagnostic extends Problem {
   readonly path?: Path;
 }
 
-export type Path = readonly (string | number)[];
+export type { Path };
 
 const BRAND = Symbol.for('filtc.FilterError');
 

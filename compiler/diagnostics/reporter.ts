@@ -6,13 +6,13 @@ import { MOST_DIAGNOSTICS, Warnings } from './warnings.js';
 
 /** Collects the errors and warnings of one filter text. */
 export class Reporter {
-  readonly warnings = new Warnings();
   private readonly causes: Problem[] = [];
   private readonly errors: Diagnostic[] = [];
 
   constructor(
     readonly text: string,
     private readonly path?: Path,
+    readonly warnings = new Warnings(),
   ) {}
 
   /** The text of a span, ready for a message. */
@@ -49,7 +49,11 @@ export class Reporter {
 
   /** Notes an error and carries on, so that the writer sees all of them at once. */
   error(problem: Problem): void {
-    this.errors.push(this.drawn(problem, 'error'));
+    this.add(this.drawn(problem, 'error'));
+  }
+
+  add(error: Diagnostic): void {
+    this.errors.push(error);
     if (this.errors.length >= MOST_DIAGNOSTICS) this.throwErrors();
   }
 

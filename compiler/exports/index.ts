@@ -6,3 +6,7 @@ export type { CompileOptions } from '../options.js';
 export type { FilterDefinition } from '../front/structured/definition.js';
 export { FilterIndex } from '../matching/filter-index.js';
 export type { CustomLayout } from '../back/layouts/objects/field-paths.js';
+export { validate } from '../editor/validate.js';
+export { complete } from '../editor/complete.js';
+export type { Completion } from '../editor/offer.js';
+export type { ClauseTree } from '../back/interpret/clause-tree.js';

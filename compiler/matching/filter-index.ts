@@ -7,7 +7,13 @@ import type { Scope } from '../front/check/scope.js';
 import { SyntaxCache } from '../front/parse/syntax-cache.js';
 import type { FilterDefinition } from '../front/structured/definition.js';
 import { checkOptions, type OptionRules, RULES } from '../option-rules.js';
-import { choose, COMPILE_RULES, type CompileOptions, narrowedScope, scopeOf } from '../options.js';
+import {
+  backendOf,
+  COMPILE_RULES,
+  type CompileOptions,
+  narrowedScope,
+  scopeOf,
+} from '../options.js';
 import { FilterTable } from './filter-table.js';
 import { Search } from './search.js';
 import { MOST_COMPILED_SHAPES } from './shapes/shape-cache.js';
@@ -39,7 +45,7 @@ export class FilterIndex<Id = string> {
   readonly #table: FilterTable<Id, Source>;
 
   constructor(options: CompileOptions = {}) {
-    const backend = choose('backend', BACKENDS, options.backend || 'auto');
+    const backend = backendOf(options);
     const mostCompiled = backend === BACKENDS.interpreter ? 0 : MOST_COMPILED_SHAPES;
     this.#scope = scopeOf(options);
     this.#rulesOfAdd = rulesOfAdd(options);

@@ -11,7 +11,7 @@ import type {
   WordSet,
 } from '../../runtime/index.js';
 import type { Section } from './sections.js';
-import type { Span } from './span.js';
+import type { Path, Span } from './span.js';
 import { type Type, typeOf } from './types.js';
 
 type Runtime = typeof runtime;
@@ -32,6 +32,8 @@ interface Node<Kind extends string> {
   readonly written?: Expression;
   /** The same as text, for a key of a pattern. */
   readonly label?: string;
+  /** The entry of a structured filter that it and its parts come from. */
+  readonly path?: Path;
 }
 
 interface Operation<Kind extends string> extends Node<Kind> {

@@ -18,6 +18,8 @@ const NEVER_NEEDED = [
   /\.[gs]etPrecedenceStartState$/,
   // It predicts in SLL mode, without the full context.
   /\.(reportAttemptingFullContext|reportContextSensitivity|reportAmbiguity|addDFAContextState)$/,
+  // Nothing calls these, but other members have their names.
+  /^(ATNDeserializer\.verifyATN|BufferedTokenStream\.getTokens|IntegerList\.toCharArray)$/,
   // These serve debugging.
   /\.(toString|toStrings|toStringTree|toStringVocabulary|toLexerString)$/,
 ];

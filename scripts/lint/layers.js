@@ -28,7 +28,7 @@ export const LAYERS = [
   ['compiler/matching/tables'],
   ['compiler/matching/programs'],
   ['compiler/matching/shapes'],
-  ['compiler/analysis/review'],
+  ['compiler/analysis/review', 'compiler/editor'],
   ['compiler/analysis'],
   ['compiler/analysis/values'],
   ['compiler/analysis/logic'],

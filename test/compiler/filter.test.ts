@@ -85,6 +85,7 @@ describe('explain', () => {
             reason: '`gift` is absent or null',
           },
         ],
+        tree: expect.objectContaining({ kind: 'and', result: null, failed: true }),
       },
     );
   });

@@ -2,16 +2,15 @@ import { Failure, MALFORMED_MESSAGE, toResult, type Value } from '../../../runti
 import type { Dialect } from '../../dialects/dialect.js';
 import type { Condition, Expression } from '../../tree/expression.js';
 import { type Layout, opening } from '../emit/layout.js';
+import { type ClauseTree, clauseTree, listOfClauses } from './clause-tree.js';
 import { Evaluation } from './evaluation.js';
 import {
   type ClauseExplanation,
   type EvaluationFailure,
   explainClause,
-  explainClauses,
   failuresOf,
   unlessUnreadable,
   UNREADABLE,
-  withEachKeyOnce,
 } from './explain-clauses.js';
 import { Narrator } from './narrator.js';
 
@@ -23,6 +22,8 @@ export interface Explanation {
   readonly failures: readonly EvaluationFailure[];
   /** Every clause in the order written, also those that short-circuiting would skip. */
   readonly clauses: readonly ClauseExplanation[];
+  /** The same clauses under their AND, OR and NOT, with the values that each read. */
+  readonly tree: ClauseTree;
 }
 
 /** Remembers each node's value, so that the account is of one run, whatever a vendor function does. */
@@ -56,8 +57,8 @@ export function explainer(
       ],
       [null, [{ code: MALFORMED_MESSAGE.code, message: UNREADABLE, span: tree.span }]],
     );
-    const clauses = withEachKeyOnce(explainClauses(tree, narrator), tree);
-    return { result, failures, clauses };
+    const explained = clauseTree(tree, narrator);
+    return { result, failures, clauses: listOfClauses(explained, tree), tree: explained };
   });
 }
 

@@ -140,7 +140,7 @@ export class Narrator {
     return range.spread ? cause : `at item ${count} of ${quote(this.textOf(range))}, ${cause}`;
   }
 
-  private within(ofItem: Evaluation): Narrator {
+  within(ofItem: Evaluation): Narrator {
     return new Narrator(ofItem, this.dialect);
   }
 
@@ -220,13 +220,13 @@ export class Narrator {
   }
 }
 
-function inputsIn(node: Expression): Expression[] {
+export function inputsIn(node: Expression): Expression[] {
   return node.kind === 'quantifier' || isVariable(node.written ?? node)
     ? [node]
     : childrenOf(node).flatMap(inputsIn);
 }
 
-function describeValue(value: Value): string {
+export function describeValue(value: Value): string {
   if (value === null) return 'absent or null';
   if (value === runtime.NULL_VALUE) return 'null';
   if (value instanceof runtime.Failure) return `a failure (${value.code})`;
@@ -238,7 +238,7 @@ function describeValue(value: Value): string {
 }
 
 /** A message's value may be megabytes long, of which an excerpt needs only the start. */
-function spellBriefly(value: Value): string {
+export function spellBriefly(value: Value): string {
   if (typeof value === 'string') return amqp.spellValue(value.slice(0, 100)) as string;
   if (value instanceof runtime.Binary) return `0x${runtime.toHex(value.bytes.subarray(0, 50))}`;
   if (value instanceof runtime.Timestamp) {

@@ -32,8 +32,8 @@ export function check(syntax: Syntax, reporter: Reporter, scope: Scope): Conditi
     reporter.warn(tooLongToPort(dialect, reporter.text.length));
   if (dialect.isForEvents && scope.isLayoutDefault) reporter.warn(eventWithoutLayout(syntax.span));
   const condition = new Checker(scope, reporter).condition(syntax);
-  reporter.throwErrors();
   reporter.warnLater(() => adviceOn(condition, reporter.text, scope));
+  reporter.throwErrors();
   return condition;
 }
 

@@ -29,7 +29,12 @@ export function parse(reporter: Reporter, dialect: Dialect, limits: Limits, dept
   if (length > limits.maxLength) {
     throw reporter.fatal(tooLong(length, limits, { start: limits.maxLength, end: length }));
   }
-  const condition = parseTokens(tokenize(reporter, dialect, limits, depth), reporter, dialect);
+  const tokens = tokenize(reporter, dialect, limits, depth);
+  const condition = parseTokens(tokens);
+  if (typeof condition === 'number') {
+    const problem = unexpectedToken(tokens, condition, dialect);
+    throw reporter.fatal(withForeignSyntax(problem, reporter.text, dialect));
+  }
   if (condition) return new SyntaxBuilder(reporter, dialect).disjunction(condition);
   const span = { start: 0, end: length };
   if (dialect.blankMatchesAll) return { kind: 'literal', value: true, span };
@@ -41,18 +46,14 @@ export function parse(reporter: Reporter, dialect: Dialect, limits: Limits, dept
   });
 }
 
-function parseTokens(
-  tokens: Token[],
-  reporter: Reporter,
-  dialect: Dialect,
-): DisjunctionContext | undefined {
+/** Undefined for a blank text, and a number for the position of the first token that does not fit. */
+export function parseTokens(tokens: Token[]): DisjunctionContext | undefined | number {
   parser.inputStream = new CommonTokenStream(new ListTokenSource(tokens));
   try {
     return parser.filter()._condition;
   } catch (error) {
     if (!(error instanceof ParseCancellationException)) throw error;
     const found = (error.cause as RecognitionException).getOffendingToken() ?? parser.currentToken;
-    const problem = unexpectedToken(tokens, found.tokenIndex, dialect);
-    throw reporter.fatal(withForeignSyntax(problem, reporter.text, dialect));
+    return found.tokenIndex;
   }
 }

@@ -20,7 +20,7 @@ import { BadLiteral, type Dialect } from '../../dialects/dialect.js';
 import type { Span } from '../../tree/span.js';
 import type { Name, Syntax } from '../../tree/syntax.js';
 import { brokenName, syntaxError } from './token-problems.js';
-import { spanOf, textOf, unquote } from './tokens.js';
+import { spanOf, textOf, unquote, unquoteName } from './tokens.js';
 
 const KEYWORD_VALUES = new Map<number, Value>([
   [FilterLexer.TRUE, true],
@@ -192,19 +192,18 @@ export class SyntaxBuilder {
     return { kind: 'reference', head, steps, span: spanOfRule(rule) };
   }
 
-  private unbracket(written: string, open: Token): string {
-    const inner = written.slice(1, -1).replaceAll(']]', ']');
-    if (!this.dialect.doublesOpenBracket) return inner;
-    if (inner.replaceAll('[[', '').includes('[')) throw this.reporter.fatal(brokenName(open));
-    return inner.replaceAll('[[', '[');
-  }
-
   private name(rule: NameContext): Name {
     const span = spanOfRule(rule);
     const written = this.reporter.text.slice(span.start, span.end);
     if (rule.start.type === FilterLexer.NAME) return { text: written, isQuoted: false, span };
     const isBracketed = rule.start.type === FilterLexer.OPEN_BRACKET;
-    const text = isBracketed ? this.unbracket(written, rule.start) : unquote(written);
+    if (
+      isBracketed &&
+      this.dialect.doublesOpenBracket &&
+      written.slice(1).replaceAll('[[', '').includes('[')
+    )
+      throw this.reporter.fatal(brokenName(rule.start));
+    const text = unquoteName(written, this.dialect);
     if ((text === '' && !this.dialect.takesEmptyName) || (isBracketed && /\p{Cc}/u.test(text))) {
       const message = text === '' ? 'This name is empty.' : 'This name has a control character.';
       const hint = `Write the name on one line, as in ${this.dialect.quoteName('my name')}. Strings take single quotes.`;

@@ -1,6 +1,6 @@
 import { ANTLRInputStream, type CommonToken, Token } from 'antlr4ts';
 import { FilterLexer } from '../../../generated/parser/FilterLexer.js';
-import type { FilterError, Problem } from '../../diagnostics/diagnostic.js';
+import type { Problem } from '../../diagnostics/diagnostic.js';
 import { type Limits, tooDeep } from '../../diagnostics/limits.js';
 import type { Reporter } from '../../diagnostics/reporter.js';
 import type { Dialect } from '../../dialects/dialect.js';
@@ -15,9 +15,12 @@ import {
 } from './token-problems.js';
 import { endsField, isKeyword, mayBeName, spanOf, textOf } from './tokens.js';
 
-const COMMENT = /--[^\r\n]*|\/\*[^]*?\*\//y;
+export const COMMENT = /--[^\r\n]*|\/\*[^]*?\*\//y;
 
 const lexer = new FilterLexer(new ANTLRInputStream(''));
+
+/** Takes the problem of a token that the dialect does not have. It may throw. */
+export type Refuse = (problem: Problem, token: CommonToken) => void;
 
 /** The tokens of the text in its dialect, up to and with the end of input. */
 export function tokenize(
@@ -26,65 +29,96 @@ export function tokenize(
   limits: Limits,
   depth: number,
 ): Token[] {
-  // Unlike CharStreams, this stream counts UTF-16 units, as spans do.
-  lexer.inputStream = new ANTLRInputStream(reporter.text);
+  const { text } = reporter;
   const gauge = new DepthGauge();
+  const refuse: Refuse = (problem) => {
+    throw reporter.fatal(withForeignSyntax(problem, text, dialect));
+  };
+  return readTokens(text, dialect, refuse, (token, previous) => {
+    if (depth + gauge.advance(token, previous) > limits.maxDepth)
+      throw reporter.fatal(tooDeep(limits, spanOf(token)));
+  });
+}
+
+/** It goes on after the end of a refused token, which `refuse` may move. */
+export function readTokens(
+  text: string,
+  dialect: Dialect,
+  refuse: Refuse,
+  note: (token: Token, previous: Token | undefined) => void,
+): Token[] {
+  // Unlike CharStreams, this stream counts UTF-16 units, as spans do.
+  lexer.inputStream = new ANTLRInputStream(text);
   const tokens: Token[] = [];
   for (;;) {
     const token = lexer.nextToken() as CommonToken;
     const previous = tokens.at(-1);
     if (dialect.isForEvents) {
-      if (skipsComment(token, reporter)) continue;
+      if (skipsComment(token, text)) continue;
       retypeForEvents(token, previous as CommonToken | undefined);
     }
     if (token.type === Token.EOF) {
       tokens.push(token);
       return tokens;
     }
-    if (mayBeName(token) && !dialect.reserved.has(textOf(token).toUpperCase())) {
-      token.type = FilterLexer.NAME;
+    const problem = adapt(token, tokens, text, dialect);
+    if (problem) {
+      refuse(problem, token);
+      lexer.inputStream.seek(token.stopIndex + 1);
     }
-    switch (token.type) {
-      case FilterLexer.NAME:
-        checkName(token, 0, reporter, dialect);
-        joinHyphens(token, tokens, reporter.text, dialect);
-        break;
-      case FilterLexer.PARAMETER:
-        checkName(token, 1, reporter, dialect);
-        break;
-      case FilterLexer.DOUBLE_QUOTED:
-        if (dialect.doubleQuotes === 'string') token.type = FilterLexer.STRING;
-        break;
-      case FilterLexer.OPEN_BRACKET:
-      case FilterLexer.DOT:
-        if (!dialect.hasSections) throw refusal(foreignToken(token, dialect), reporter, dialect);
-        if (token.type !== FilterLexer.DOT && !endsField(previous)) {
-          lexer.pushMode(FilterLexer.BRACKETED);
-        }
-        break;
-      case FilterLexer.COMPARATOR:
-        if (!dialect.hasBangEquals && textOf(token) === '!=') {
-          throw refusal(foreignToken(token, dialect), reporter, dialect);
-        }
-        break;
-      case FilterLexer.BROKEN_NAME:
-        throw refusal(brokenName(previous as Token), reporter, dialect);
-      case FilterLexer.STRAY:
-        throw refusal(strayToken(token, reporter.text, dialect), reporter, dialect);
-    }
-    if (depth + gauge.advance(token, previous) > limits.maxDepth) {
-      throw reporter.fatal(tooDeep(limits, spanOf(token)));
-    }
+    note(token, previous);
     tokens.push(token);
   }
 }
 
-function skipsComment({ type, startIndex: start }: Token, reporter: Reporter): boolean {
-  const { text } = reporter;
+/** Makes a token the dialect's own, or says why the dialect has no such token. */
+function adapt(
+  token: CommonToken,
+  before: readonly Token[],
+  text: string,
+  dialect: Dialect,
+): Problem | undefined {
+  if (mayBeName(token) && !dialect.reserved.has(textOf(token).toUpperCase())) {
+    token.type = FilterLexer.NAME;
+  }
+  const start = token.startIndex;
+  switch (token.type) {
+    case FilterLexer.NAME: {
+      const problem = problemInName(token, 0, text, dialect);
+      joinHyphens(token, before, text, dialect);
+      return problem;
+    }
+    case FilterLexer.PARAMETER:
+      return problemInName(token, 1, text, dialect);
+    case FilterLexer.DOUBLE_QUOTED:
+      if (dialect.doubleQuotes === 'string') token.type = FilterLexer.STRING;
+      break;
+    case FilterLexer.OPEN_BRACKET:
+    case FilterLexer.DOT:
+      if (!dialect.hasSections) return foreignToken(token, dialect);
+      if (token.type !== FilterLexer.DOT && !endsField(before.at(-1))) {
+        lexer.pushMode(FilterLexer.BRACKETED);
+      }
+      break;
+    case FilterLexer.COMPARATOR:
+      if (!dialect.hasBangEquals && textOf(token) === '!=') return foreignToken(token, dialect);
+      break;
+    case FilterLexer.SLASH:
+      if (dialect.isForEvents && text[start + 1] === '*')
+        return openComment({ start, end: text.length });
+      break;
+    case FilterLexer.BROKEN_NAME:
+      return brokenName(before.at(-1) as Token);
+    case FilterLexer.STRAY:
+      return strayToken(token, text, dialect);
+  }
+  return undefined;
+}
+
+function skipsComment({ type, startIndex }: Token, text: string): boolean {
   if (type !== FilterLexer.MINUS && type !== FilterLexer.SLASH) return false;
-  if (!text.startsWith('--', start) && !text.startsWith('/*', start)) return false;
-  COMMENT.lastIndex = start;
-  if (!COMMENT.test(text)) throw reporter.fatal(openComment({ start, end: text.length }));
+  COMMENT.lastIndex = startIndex;
+  if (!COMMENT.test(text)) return false;
   lexer.inputStream.seek(COMMENT.lastIndex);
   return true;
 }
@@ -96,17 +130,17 @@ function retypeForEvents(token: CommonToken, previous: CommonToken | undefined):
     previous.type = FilterLexer.IN_LIST;
 }
 
-function refusal(problem: Problem, reporter: Reporter, dialect: Dialect): FilterError {
-  return reporter.fatal(withForeignSyntax(problem, reporter.text, dialect));
-}
-
-function checkName(token: Token, skip: number, reporter: Reporter, dialect: Dialect): void {
+function problemInName(
+  token: Token,
+  skip: number,
+  text: string,
+  dialect: Dialect,
+): Problem | undefined {
   const name = textOf(token).slice(skip);
-  if (/^[a-z]\w*$/i.test(name)) return;
+  if (/^[a-z]\w*$/i.test(name)) return undefined;
   const validLength = dialect.bareName.exec(name)?.[0].length ?? 0;
-  if (validLength === name.length) return;
-  const at = token.startIndex + skip + validLength;
-  throw refusal(badNameCharacter(reporter.text, at, name, dialect), reporter, dialect);
+  if (validLength === name.length) return undefined;
+  return badNameCharacter(text, token.startIndex + skip + validLength, name, dialect);
 }
 
 /** Stretches a name over the hyphens of a known one, such as `p.content-type`. */

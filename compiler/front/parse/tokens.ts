@@ -1,5 +1,6 @@
 import type { Token } from 'antlr4ts';
 import { FilterLexer } from '../../../generated/parser/FilterLexer.js';
+import type { Dialect } from '../../dialects/dialect.js';
 import type { Span } from '../../tree/span.js';
 
 export function spanOf(first: Token, last: Token = first): Span {
@@ -50,4 +51,11 @@ export function unquote(quoted: string): string {
   const mark = quoted.charAt(0);
   const inner = quoted.slice(1, -1);
   return inner.includes(mark) ? inner.replaceAll(mark + mark, mark) : inner;
+}
+
+/** What a name in brackets or double quotes stands for. */
+export function unquoteName(written: string, { doublesOpenBracket }: Dialect): string {
+  if (!written.startsWith('[')) return unquote(written);
+  const inner = written.slice(1, -1).replaceAll(']]', ']');
+  return doublesOpenBracket ? inner.replaceAll('[[', '[') : inner;
 }

@@ -4,7 +4,7 @@ import { oneOf, quote } from '../../diagnostics/quote.js';
 import { SYSTEM_PROPERTIES, userProperty } from '../../dialects/azure-names.js';
 import type { Place } from '../../tree/expression.js';
 import { ANY, type Type } from '../../tree/types.js';
-import { BROKEN, junction, type Lowered } from './lowered.js';
+import { BROKEN, junction, located, type Lowered } from './lowered.js';
 import { fieldAt, matchReference } from './references.js';
 import type { CorrelationRule } from './rule-forms.js';
 import { entriesIn, type Part, type Parts } from './rule-parts.js';
@@ -38,7 +38,7 @@ export function lowerCorrelation({ fields, properties }: CorrelationRule): Lower
 type Named = [name: string, lowered: Lowered];
 
 function lowerEach(parts: Parts, lower: (name: string, part: Part) => Lowered): Named[] {
-  return Array.from(parts, ([name, part]) => [name, lower(name, part)]);
+  return Array.from(parts, ([name, part]) => [name, located(lower(name, part), part.context)]);
 }
 
 function allOf(parts: readonly Named[]): Lowered {

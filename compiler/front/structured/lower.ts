@@ -7,7 +7,7 @@ import { NO_SPAN } from '../../tree/span.js';
 import { lowerDirect, lowerHeaders, lowerTopic } from './bindings.js';
 import { correlationIn, lowerCorrelation } from './correlation.js';
 import { PROPERTY_FILTER_SECTIONS } from './definition.js';
-import { BROKEN, junction, type Lowered, negation } from './lowered.js';
+import { BROKEN, junction, located, type Lowered, negation } from './lowered.js';
 import type { PartContext } from './part-context.js';
 import { lowerPattern } from './pattern.js';
 import { lowerPropertyFilter } from './property-filters.js';
@@ -72,7 +72,8 @@ export function lower(definition: unknown, context: PartContext): Lowered {
       .at(kind)
       .error('bad-structure', `There is no filter of the kind ${quote(kind)}.`, hint);
   }
-  const { condition, plain } = lowering(body, context.at(kind));
+  const here = context.at(kind);
+  const { condition, plain } = located(lowering(body, here), here);
   return { condition, plain: { [kind]: plain } };
 }
 

@@ -29,14 +29,8 @@ export class PartContext {
     readonly depth: number,
   ) {}
 
-  static root(scope: Scope, parse: Parse): PartContext {
-    return new PartContext(
-      scope,
-      parse,
-      { errors: [], warnings: new Warnings(), length: 0 },
-      [],
-      0,
-    );
+  static root(scope: Scope, parse: Parse, warnings = new Warnings()): PartContext {
+    return new PartContext(scope, parse, { errors: [], warnings, length: 0 }, [], 0);
   }
 
   /** Every part costs some length, so a cyclic or endlessly shared structure meets a limit too. */
@@ -85,10 +79,10 @@ export class PartContext {
   inText<Result>(text: string, work: (reporter: Reporter) => Result): Result | undefined {
     const { errors, warnings } = this.progress;
     const reporter = new Reporter(text, this.path);
+    warnings.addLater(() => reporter.warnings);
     try {
       const result = work(reporter);
       reporter.throwErrors();
-      warnings.addLater(() => reporter.warnings);
       return result;
     } catch (error) {
       if (!(error instanceof FilterError) || error.code === 'limit') throw error;

@@ -98,9 +98,10 @@ function waysOf(demand: Demand, site: Site): Ways {
     demand.context,
   );
   const label = `${print(range, event)}: ${demand.context.hasErrors ? '' : jsonOf(demand.tests)}`;
+  const { path } = demand.context;
   return {
-    byValue: condition && { ...someOf(range, condition), label },
-    byAbsence: allowsAbsence ? { ...negation(someOf(range, ALWAYS)), label } : undefined,
+    byValue: condition && { ...someOf(range, condition), label, path },
+    byAbsence: allowsAbsence ? { ...negation(someOf(range, ALWAYS)), label, path } : undefined,
   };
 }
 

@@ -3,7 +3,7 @@ import { unknownField } from '../../dialects/amqp-names.js';
 import { hasKnownFields, knownFieldNamed, type Section } from '../../tree/sections.js';
 import { NO_SPAN } from '../../tree/span.js';
 import { ANY, TIMESTAMP } from '../../tree/types.js';
-import { BROKEN, junction, type Lowered } from './lowered.js';
+import { BROKEN, junction, located, type Lowered } from './lowered.js';
 import type { PartContext } from './part-context.js';
 import { fieldAt, matchReference } from './references.js';
 
@@ -26,7 +26,7 @@ export function lowerPropertyFilter(
     } else {
       const field = fieldAt(place, known?.type ?? ANY, here);
       const wanted = field?.type === TIMESTAMP ? asDate(reference) : reference;
-      if (field) parts.set(place.name, matchReference(field, wanted, here, true));
+      if (field) parts.set(place.name, located(matchReference(field, wanted, here, true), here));
     }
   }
   return {

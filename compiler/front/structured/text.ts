@@ -1,7 +1,7 @@
 import type { Dialect } from '../../dialects/dialect.js';
 import { print } from '../../dialects/print.js';
 import { check } from '../check/check.js';
-import { BROKEN, type Lowered } from './lowered.js';
+import { BROKEN, located, type Lowered } from './lowered.js';
 import type { PartContext } from './part-context.js';
 
 export function lowerText(
@@ -14,5 +14,5 @@ export function lowerText(
   const condition = context.inText(text, (reporter) =>
     check(context.parse(reporter, dialect, scope.limits, context.depth), reporter, scope),
   );
-  return condition ? { condition, plain: print(condition, dialect) } : BROKEN;
+  return condition ? located({ condition, plain: print(condition, dialect) }, context) : BROKEN;
 }

@@ -97,8 +97,8 @@ function analyseSql(text: string, scope: Scope): Analysis {
   return analyse(text, { ...scope, dialect: azure });
 }
 
-function parametersIn({ text, scope }: Analysis): Set<string> {
-  const lexemes = lexemesOf(new Reporter(text), azure, scope.limits);
+function parametersIn({ text }: Analysis): Set<string> {
+  const lexemes = lexemesOf(text, azure);
   return new Set(
     lexemes.filter(({ kind }) => kind === 'parameter').map((each) => parameterName(each.text)),
   );

@@ -86,7 +86,7 @@ export function objectionsTo(
   };
   const ofParameter = (name: string): Objection | undefined =>
     target.ofParameter ? target.ofParameter(name, scope.params) : NO_PARAMETERS;
-  const lexemes = lexemesOf(reporter, scope.dialect, scope.limits);
+  const lexemes = lexemesOf(text, scope.dialect);
   note(target.ofText(text, lexemes), { start: 0, end: text.length });
   for (const lexeme of lexemes)
     note(

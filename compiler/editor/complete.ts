@@ -1,0 +1,93 @@
+import { isSql } from '../analyse.js';
+import type { BuiltIn } from '../dialects/dialect.js';
+import type { Scope } from '../front/check/scope.js';
+import { backendOf, type CompileOptions, scopeOf } from '../options.js';
+import { ANY, describeType, LIST } from '../tree/types.js';
+import { FieldOffers } from './field-offers.js';
+import { keywordsAt } from './keywords.js';
+import type { Completion, Offer } from './offer.js';
+import { type Level, levelsAfter } from './position.js';
+import { type Word, wordAt } from './word.js';
+
+/** What fits at an offset in unfinished text and starts as the word there does, the likeliest first. */
+export function complete(text: string, offset: number, options: CompileOptions = {}): Completion[] {
+  backendOf(options);
+  const scope = scopeOf(options);
+  if (typeof text !== 'string') throw new TypeError('The text to complete must be a string.');
+  if (!Number.isInteger(offset) || offset < 0 || offset > text.length)
+    throw new RangeError(`The offset must be a whole number from 0 to ${text.length}.`);
+  const isReadable = text.length <= scope.limits.maxLength && isSql(text, scope);
+  const word = isReadable ? wordAt(text, offset, scope.dialect) : undefined;
+  if (word === undefined) return [];
+  const offers = offersAt(levelsAfter(word.before, scope.dialect), scope).filter(startsAs(word));
+  // A variable hides a property of the same name.
+  const labels = new Set<string>();
+  return offers
+    .filter(({ label }) => labels.size < labels.add(label).size)
+    .map(({ label, kind, detail }) => ({ label, kind, span: word.span, detail }));
+}
+
+function offersAt(levels: readonly Level[], scope: Scope): Offer[] {
+  const level = levels.at(-1) as Level;
+  const { kind, expected, test, reference, subject, listed } = level;
+  const { dialect } = scope;
+  const fields = new FieldOffers(scope, levels);
+  if (expected === 'list') return dialect.isForEvents ? fields.atStart(LIST, true) : [];
+  if (expected === 'key')
+    return reference ? fields.afterDot(reference, test === 'IN' ? LIST : ANY) : [];
+  const isAtOperand = expected === 'condition' || expected === 'operand';
+  const about = isAtOperand ? subject : level.isComputed ? undefined : reference;
+  const keywords = keywordsAt(level, fields.typeOf(about), dialect);
+  if (!isAtOperand) return keywords;
+  if (kind === 'exists') return fields.atStart(ANY, false);
+  const isPattern = test === 'LIKE' || test === 'ESCAPE';
+  const values = (isPattern ? [] : fields.valuesOf(subject)).filter(
+    ({ label }) => kind !== 'items' || !listed.has(label),
+  );
+  if (dialect.needsLiteralOperands && (isPattern || kind === 'items'))
+    return [...values, ...parametersOf(scope)];
+  const names = [...fields.atStart(ANY, false), ...functionsOf(scope)];
+  return expected === 'operand'
+    ? [...values, ...parametersOf(scope), ...keywords, ...names]
+    : [...names, ...keywords, ...parametersOf(scope)];
+}
+
+function parametersOf({ params }: Scope): Offer[] {
+  return Object.keys(params).map((key) => {
+    const name = key.replace(/^@/, '');
+    return { label: `@${name}`, kind: 'parameter', detail: 'a parameter', aliases: [name] };
+  });
+}
+
+function functionsOf({ dialect, functions }: Scope): Offer[] {
+  const builtIn = Array.from(dialect.functions, ([label, each]): Offer => ({
+    label,
+    kind: 'function',
+    detail: signatureOf(label, each),
+  }));
+  const vendors = Array.from(
+    dialect.hasVendorFunctions ? functions.keys() : [],
+    (label): Offer => ({
+      label,
+      kind: 'function',
+      detail: 'a vendor function',
+      aliases: label.split(':'),
+    }),
+  );
+  return [...builtIn, ...vendors];
+}
+
+function signatureOf(name: string, { parameters, result }: BuiltIn): string {
+  const names = parameters.map((each) => each.name + (each.isOptional ? '?' : ''));
+  return `${name}(${names.join(', ')}) gives ${describeType(result)}`;
+}
+
+/** An opening quote says what kind of thing is meant. */
+function startsAs({ kind, typed }: Word): (offer: Offer) => boolean {
+  const start = typed.toLowerCase();
+  const onlyKind = kind === 'string' ? 'value' : kind === 'quotedName' ? 'field' : undefined;
+  const fits = (text: string): boolean => text.toLowerCase().startsWith(start);
+  return (offer) =>
+    offer.kind === (onlyKind ?? offer.kind) &&
+    (start === '' || fits(offer.label) || (offer.aliases ?? []).some(fits));
+}
