@@ -1,5 +1,6 @@
 import { compile } from '../compiler/exports/index.js';
-import { countMatches, geometricMean, race } from '../compiler/tools/timing/race.js';
+import { countMatches } from '../compiler/tools/timing/count-matches.js';
+import { geometricMean, race } from '../compiler/tools/timing/race.js';
 import { duration, table, times } from '../compiler/tools/timing/table.js';
 import { timeBuild } from './bytes/build-time.js';
 import { BULKY_CASES, makeBulkyMessages } from './bytes/bulky-values.js';

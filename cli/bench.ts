@@ -1,7 +1,10 @@
 import { encodeMessage } from '../broker/rhea/amqp-values.js';
 import { formatFinding } from '../compiler/tools/manifest/config-file.js';
-import { type Manifest, readManifest } from '../compiler/tools/manifest/manifest.js';
-import { loadVendorFunctions } from '../compiler/tools/manifest/vendor-module.js';
+import {
+  loadVendorFunctions,
+  type Manifest,
+  readManifest,
+} from '../compiler/tools/manifest/manifest.js';
 import {
   type IndexProfile,
   type Profile,
@@ -11,7 +14,7 @@ import {
 import { duration, table } from '../compiler/tools/timing/table.js';
 import { EXIT } from './exit.js';
 import { MessageSource, type ReadMessage } from './messages/message-source.js';
-import { expectationOf } from './messages/record-shape.js';
+import { expectationOf } from '../compiler/tools/messages/record-shape.js';
 
 interface Flags {
   readonly json?: boolean;

@@ -2,11 +2,12 @@
 import { analyse } from '../compiler/analyse.js';
 import { FilterError } from '../compiler/diagnostics/diagnostic.js';
 import { type CompileOptions, scopeOf } from '../compiler/options.js';
-import { ConfigFile } from '../compiler/tools/manifest/config-file.js';
-import { isJsonObject, type JsonObject } from './messages/json.js';
+import type { ConfigFile } from '../compiler/tools/manifest/config-file.js';
+import { openConfig } from '../compiler/tools/manifest/open-config.js';
+import { isJsonObject, type JsonObject } from '../compiler/tools/messages/json.js';
 
 export function readData(path: string): unknown {
-  return dataIn(new ConfigFile(path));
+  return dataIn(openConfig(path));
 }
 
 function dataIn(file: ConfigFile): unknown {
@@ -26,7 +27,7 @@ function keyOfPattern(rule: JsonObject): string | undefined {
 
 /** Throws each fault of the pattern with its place in the file. */
 export function readPattern(path: string, options: CompileOptions): object {
-  const file = new ConfigFile(path);
+  const file = openConfig(path);
   const data = dataIn(file);
   const rule = isJsonObject(data) ? data : {};
   const key = keyOfPattern(rule);

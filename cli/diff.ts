@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { warningsOf } from '../compiler/analyse.js';
 import { type Change, changeOf } from '../compiler/analysis/review/change.js';
+import { solverForRules } from '../compiler/analysis/review/review.js';
 import type { Found } from '../compiler/analysis/solver.js';
 import { formatDiagnostic } from '../compiler/diagnostics/diagnostic.js';
 import { printable } from '../compiler/diagnostics/quote.js';
@@ -14,7 +15,6 @@ import {
   placeOf,
   readRuleSet,
   reportJson,
-  solverForRules,
   withProgress,
 } from './rule-sets.js';
 import { namesFile } from './subject.js';

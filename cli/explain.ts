@@ -3,7 +3,7 @@ import { printable } from '../compiler/diagnostics/quote.js';
 import { clauseLines, wordFor } from './clause-lines.js';
 import { EXIT } from './exit.js';
 import { MessageSource } from './messages/message-source.js';
-import { expectationOf } from './messages/record-shape.js';
+import { expectationOf } from '../compiler/tools/messages/record-shape.js';
 import { write } from './output.js';
 import { readSubject, type SubjectFlags } from './subject.js';
 

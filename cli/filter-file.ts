@@ -2,8 +2,9 @@ import { isRoutesFile, readRoutes } from '../broker/router/routes-file.js';
 import type { CompileOptions } from '../compiler/options.js';
 import { type Finding, formatFinding } from '../compiler/tools/manifest/config-file.js';
 import type { DefinedFilter } from '../compiler/tools/manifest/filter-settings.js';
-import { defaultRulesIn, readManifest } from '../compiler/tools/manifest/manifest.js';
-import { loadVendorFunctions } from '../compiler/tools/manifest/vendor-module.js';
+import { defaultRulesIn } from '../compiler/tools/manifest/manifest-contents.js';
+import { loadVendorFunctions, readManifest } from '../compiler/tools/manifest/manifest.js';
+import { openConfig } from '../compiler/tools/manifest/open-config.js';
 
 interface FilterFile {
   /** A route's name is its destination. */
@@ -27,6 +28,6 @@ export async function readFilterFile(path: string, isForReview = false): Promise
   const { filters, options, vendor, warnings } = readManifest(path);
   warn(warnings);
   const functions = vendor && (await loadVendorFunctions(vendor, path));
-  const all = isForReview ? [...filters, ...defaultRulesIn(path)] : filters;
+  const all = isForReview ? [...filters, ...defaultRulesIn(openConfig(path))] : filters;
   return { filters: all, options: { ...options, functions } };
 }

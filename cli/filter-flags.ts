@@ -3,7 +3,7 @@ import type { Schema } from '../compiler/front/check/schema.js';
 import type { FilterDefinition } from '../compiler/front/structured/definition.js';
 import { isJsonText } from '../compiler/front/structured/json-text.js';
 import type { CompileOptions, Params } from '../compiler/options.js';
-import { parseJson } from './messages/json.js';
+import { parseJson } from '../compiler/tools/messages/json.js';
 
 export interface FilterFlags {
   readonly dialect?: CompileOptions['dialect'];

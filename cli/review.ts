@@ -1,9 +1,10 @@
 import { type CatchAll, catchAllFor } from '../compiler/analysis/review/catch-all.js';
 import { FINDING_KINDS, type Finding, review } from '../compiler/analysis/review/review.js';
+import { sentenceFor } from '../compiler/analysis/review/sentences.js';
 import { printable } from '../compiler/diagnostics/quote.js';
 import { addTo } from '../runtime/index.js';
 import { write } from './output.js';
-import { catchAllLines, reviewLines, sentenceFor } from './review-lines.js';
+import { catchAllLines, reviewLines } from './review-lines.js';
 import {
   exampleJson,
   exitCodes,

@@ -1,7 +1,7 @@
 /** What `review` and `diff` share: rules with their places, and the way that a run ends. */
 import type { Analysis } from '../compiler/analyse.js';
-import type { Progress } from '../compiler/analysis/review/review.js';
-import { Solver } from '../compiler/analysis/solver.js';
+import { type Progress, solverForRules } from '../compiler/analysis/review/review.js';
+import type { Solver } from '../compiler/analysis/solver.js';
 import { oneOf, printable, quote } from '../compiler/diagnostics/quote.js';
 import type { CompileOptions } from '../compiler/options.js';
 import { EXIT } from './exit.js';
@@ -21,11 +21,6 @@ export interface RuleSet {
   readonly rules: readonly PlacedRule[];
   readonly options: CompileOptions;
   readonly solver: Solver;
-}
-
-/** Rules meet what clients deliver, so one that needs a number in a text header is dead. */
-export function solverForRules(options: CompileOptions): Solver {
-  return new Solver(options, { hasTextHeaders: true });
 }
 
 export async function readRuleSet(file: string): Promise<RuleSet> {

@@ -2,13 +2,8 @@ import { parse as parseCel } from '@marcbachmann/cel-js';
 import { LogicEngine } from 'json-logic-engine';
 import sift from 'sift';
 import { compile, FilterIndex } from '../../compiler/exports/index.js';
-import {
-  countMatches,
-  geometricMean,
-  type Job,
-  type Predicate,
-  race,
-} from '../../compiler/tools/timing/race.js';
+import { countMatches, type Predicate } from '../../compiler/tools/timing/count-matches.js';
+import { geometricMean, type Job, race } from '../../compiler/tools/timing/race.js';
 import { duration, table, times } from '../../compiler/tools/timing/table.js';
 import { bytesAllocated } from '../support/allocation.js';
 import { publish, verdicts } from '../support/report.js';

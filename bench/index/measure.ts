@@ -1,5 +1,6 @@
 import { FilterIndex } from '../../compiler/exports/index.js';
-import { countMatches, type Job, race } from '../../compiler/tools/timing/race.js';
+import { countMatches } from '../../compiler/tools/timing/count-matches.js';
+import { type Job, race } from '../../compiler/tools/timing/race.js';
 import { liveBytes } from '../support/allocation.js';
 import { bareParse } from '../support/bare-parse.js';
 import { Random } from '../support/random.js';

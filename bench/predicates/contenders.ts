@@ -3,7 +3,7 @@ import { compileExpression } from 'filtrex';
 import { LogicEngine } from 'json-logic-engine';
 import sift from 'sift';
 import { compile } from '../../compiler/exports/index.js';
-import { countMatches, type Predicate } from '../../compiler/tools/timing/race.js';
+import { countMatches, type Predicate } from '../../compiler/tools/timing/count-matches.js';
 import type { Order, OrderProperties } from '../support/orders.js';
 import { type Case, EXTENSIONS } from './cases.js';
 

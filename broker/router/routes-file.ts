@@ -1,6 +1,7 @@
 import { scopeOf } from '../../compiler/exports/for-broker.js';
 import {
-  ConfigFile,
+  type ConfigFile,
+  openConfig,
   type DefinedFilter,
   type Finding,
   readFilter,
@@ -19,7 +20,7 @@ const SETTINGS = [...REQUIRED, 'failed', ...COUNTS, 'dialect', 'params', 'schema
 
 /** Whether a file is meant as a routes file, and not as a manifest. Throws a ConfigError if it is no YAML. */
 export function isRoutesFile(path: string): boolean {
-  const file = new ConfigFile(path, true);
+  const file = openConfig(path, true);
   return !file.hasSetting('filters') && REQUIRED.some((name) => file.hasSetting(name));
 }
 
@@ -29,7 +30,7 @@ export function readRoutes(path: string): {
   filters: readonly DefinedFilter[];
   warnings: readonly Finding[];
 } {
-  const file = new ConfigFile(path, true);
+  const file = openConfig(path, true);
   const settings = file.settings(SETTINGS, FORMAT_VERSION);
   for (const name of REQUIRED.filter((each) => settings.get(each)?.value === undefined)) {
     const hint =

@@ -1,9 +1,14 @@
 import { createReadStream } from 'node:fs';
 import { printable } from '../../compiler/diagnostics/quote.js';
-import { isJsonObject, type JsonObject, parseJson } from './json.js';
-import { MisplacedProperties } from './misplaced-properties.js';
-import { type Expectation, layoutClash, toMessage } from './record-shape.js';
-import { type JsonRecord, RecordSplitter } from './record-splitter.js';
+import { isJsonObject, type JsonObject, parseJson } from '../../compiler/tools/messages/json.js';
+import { MisplacedProperties } from '../../compiler/tools/messages/misplaced-properties.js';
+import {
+  type Expectation,
+  layoutClash,
+  type Misfit,
+  toMessage,
+} from '../../compiler/tools/messages/record-shape.js';
+import { type JsonRecord, RecordSplitter } from '../../compiler/tools/messages/record-splitter.js';
 import { asUtf8, type Chunks } from './utf8.js';
 
 export interface ReadMessage extends JsonRecord {
@@ -46,7 +51,7 @@ export class MessageSource {
     const { finding } = this.misplaced;
     if (this.suspicion && !this.isLayoutProven)
       this.report(this.suspicion.line, this.suspicion.problem);
-    else if (finding) this.tell(finding.line, finding.problem);
+    else if (finding) this.tell(finding.line, advised(finding));
     const rest = splitter.unfinished();
     if (rest) this.report(rest.line, `the input ends inside ${rest.what}.`);
   }
@@ -93,8 +98,8 @@ export class MessageSource {
 
   private messageOf(object: JsonObject, line: number): JsonObject | undefined {
     const clash = this.isLayoutProven ? undefined : layoutClash(object, this.expectation);
-    if (clash?.isCertain) throw new Error(`${this.name}, line ${line}: ${clash.problem}`);
-    if (clash) this.suspicion ??= { line, problem: clash.problem };
+    if (clash?.isCertain) throw new Error(`${this.name}, line ${line}: ${advised(clash)}`);
+    if (clash) this.suspicion ??= { line, problem: advised(clash) };
     this.isLayoutProven ||= Object.hasOwn(object, 'application_properties');
     try {
       const message = toMessage(object, this.expectation);
@@ -115,4 +120,8 @@ export class MessageSource {
   private tell(line: number, problem: string): void {
     console.error(`filtc: ${this.name}, line ${line}: ${problem}`);
   }
+}
+
+function advised({ problem, advice }: Misfit): string {
+  return `${problem} ${advice}`;
 }

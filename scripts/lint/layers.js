@@ -20,7 +20,7 @@ export const LAYERS = [
 
   ['compiler/exports'],
   ['compiler/tools/plugin', 'compiler/tools/timing'],
-  ['compiler/tools/module'],
+  ['compiler/tools/module', 'compiler/tools/messages'],
   ['compiler/tools/manifest'],
   ['compiler/tools/portability'],
   ['compiler/matching/backlog'],

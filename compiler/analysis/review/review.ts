@@ -1,7 +1,8 @@
 /** Finds what is odd about a set of rules. Every finding is a proof, or has an example. */
 import { addTo } from '../../../runtime/index.js';
 import { type Analysis, canonicalText } from '../../analyse.js';
-import type { Answer, Found, Solver } from '../solver.js';
+import type { CompileOptions } from '../../options.js';
+import { type Answer, type Found, Solver } from '../solver.js';
 import { areDisjoint, type Demands, demandsOf } from './demands.js';
 
 export const FINDING_KINDS = [
@@ -49,6 +50,11 @@ interface Living<Named> {
   readonly coveredBy: Set<Living<Named>>;
   /** The rules that it overlaps, directly or not, and itself. */
   group: Living<Named>[];
+}
+
+/** Rules meet what clients deliver, so one that needs a number in a text header is dead. */
+export function solverForRules(options: CompileOptions): Solver {
+  return new Solver(options, { hasTextHeaders: true });
 }
 
 /** In the order of FINDING_KINDS. */

@@ -1,5 +1,3 @@
-import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
 import {
   type Alias,
   type Document,
@@ -18,7 +16,7 @@ import { type Diagnostic, formatDiagnostic, type Path } from '../../diagnostics/
 import { draw } from '../../diagnostics/drawing.js';
 import { suggestion } from '../../diagnostics/nearest.js';
 import { oneOf, printable, quote } from '../../diagnostics/quote.js';
-import { encodingOf } from './encoding.js';
+import { encodingOf, utf8Text } from './encoding.js';
 import { withoutJsonComments } from './json-comments.js';
 
 /** A diagnostic, placed in a file. Lines and columns count from 1. */
@@ -65,12 +63,11 @@ export class ConfigFile {
 
   constructor(
     readonly path: string,
+    bytes: Uint8Array,
     private readonly holdsSecrets = false,
   ) {
-    const bytes = readFileSync(path);
-    const encoding = encodingOf(bytes);
     // YAML ends a line at a lone CR too, but the library would let a comment run on past it.
-    const text = new TextDecoder(encoding).decode(bytes).replace(/\r(?!\n)/g, '\n');
+    const text = new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r(?!\n)/g, '\n');
     this.text = withoutJsonComments(text);
     this.document = parseDocument(this.text, {
       lineCounter: this.lines,
@@ -79,7 +76,7 @@ export class ConfigFile {
       // The library's own check takes quadratic time.
       uniqueKeys: false,
     });
-    if (encoding === 'utf-8' && !isUtf8(bytes)) {
+    if (encodingOf(bytes) === 'utf-8' && utf8Text(bytes) === undefined) {
       this.errorAt(this.text.indexOf('\uFFFD'), 'This is not UTF-8.', 'Save the file as UTF-8.');
     }
     const seen = new Set<number>();

@@ -1,5 +1,3 @@
-import { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
 import type { VendorFunction } from '../../../runtime/index.js';
 import { isIdentifier } from '../../back/emit/code.js';
 import { vendorKey } from '../../options.js';
@@ -38,15 +36,4 @@ export function readVendorModule(file: ConfigFile, setting: ConfigEntry): Vendor
     return [];
   });
   return { specifier: file.textOf(from) ?? '', functions };
-}
-
-export async function loadVendorFunctions(
-  { specifier, functions }: VendorModule,
-  manifestPath: string,
-): Promise<Record<string, VendorFunction>> {
-  const path = createRequire(pathToFileURL(manifestPath)).resolve(specifier);
-  const exported = (await import(pathToFileURL(path).href)) as Record<string, VendorFunction>;
-  return Object.fromEntries(
-    functions.map(({ name, exportName }) => [name, exported[exportName] as VendorFunction]),
-  );
 }

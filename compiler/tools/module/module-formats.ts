@@ -1,4 +1,3 @@
-import { extname } from 'node:path';
 import { type Code, join, js, list } from '../../back/emit/code.js';
 
 /** What differs between the kinds of module that a manifest can become. */
@@ -41,10 +40,14 @@ const FORMATS = new Map([
   ['.cjs', COMMONJS],
 ]);
 
+function extensionOf(path: string): string {
+  return /(?<=[^/\\])\.\w+$/.exec(path)?.[0] ?? '';
+}
+
 export function isModulePath(path: string): boolean {
-  return FORMATS.has(extname(path)) && !path.endsWith('.d.ts');
+  return FORMATS.has(extensionOf(path)) && !path.endsWith('.d.ts');
 }
 
 export function formatOf(path: string): ModuleFormat {
-  return FORMATS.get(extname(path)) ?? TYPESCRIPT;
+  return FORMATS.get(extensionOf(path)) ?? TYPESCRIPT;
 }

@@ -1,14 +1,9 @@
-/** Takes from the sources in `runtime/` the declarations that a module uses, and no others. */
+/** Reads the declarations in the sources of `runtime/`. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Node, Project, SyntaxKind, ts } from 'ts-morph';
-
-interface Declaration {
-  readonly text: string;
-  readonly rank: number;
-  readonly needs: readonly string[];
-}
+import type { Declaration, Library } from './helpers.js';
 
 /** A class or constant must stand before its first use at load time. Functions and types are hoisted. */
 const ORDER = [
@@ -19,22 +14,10 @@ const ORDER = [
   SyntaxKind.InterfaceDeclaration,
 ];
 
-let library: ReadonlyMap<string, Declaration> | undefined;
+let library: Library | undefined;
 
-/** The declarations of these names, with all that they refer to in turn. */
-export function helpersFor(names: readonly string[]): string[] {
-  const declarations = (library ??= readLibrary());
-  const seen = new Set<string>();
-  const used: Declaration[] = [];
-  const use = (name: string): void => {
-    const declaration = declarations.get(name);
-    if (declaration === undefined || seen.has(name)) return;
-    seen.add(name);
-    declaration.needs.forEach(use);
-    used.push(declaration);
-  };
-  names.forEach(use);
-  return used.sort((a, b) => a.rank - b.rank).map(({ text }) => text);
+export function runtimeLibrary(): Library {
+  return (library ??= readLibrary());
 }
 
 /** Helpers as JavaScript, in which a type's declaration is nothing. */

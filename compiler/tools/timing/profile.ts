@@ -5,7 +5,8 @@ import { compile } from '../../compile.js';
 import type { FilterDefinition } from '../../front/structured/definition.js';
 import { FilterIndex } from '../../matching/filter-index.js';
 import { type CompileOptions, scopeOf } from '../../options.js';
-import { countMatches, race } from './race.js';
+import { countMatches } from './count-matches.js';
+import { race } from './race.js';
 
 export interface Profile {
   /** Fractions of the messages, which add up to 1. */

@@ -1,11 +1,8 @@
 /** Timing, on benchmark.js. */
 import Benchmark from 'benchmark';
-import { js } from '../../back/emit/code.js';
 
 /** Does a batch of work. What it returns keeps the engine from skipping that work. */
 export type Job = () => unknown;
-
-export type Predicate<Message> = (message: Message) => unknown;
 
 const ROUNDS = 5;
 const SAMPLE_SECONDS = 0.005;
@@ -48,29 +45,6 @@ function sample(job: Job, seconds: number): number[] {
 
 function lowerQuartile(samples: number[]): number {
   return samples.sort((a, b) => a - b)[Math.floor(samples.length / 4)] as number;
-}
-
-let loops = 0;
-
-/**
- * A job that counts the messages that match, or whose `part` does. Each job gets a loop of its own,
- * as a shared call site would slow the later ones.
- */
-export function countMatches(
-  predicate: Predicate<never>,
-  messages: readonly unknown[],
-  part?: string,
-): () => number {
-  const argument = part === undefined ? js`messages[index]` : js`messages[index][${part}]`;
-  const loop = `return function loop${++loops}() {
-    let count = 0;
-    for (let index = 0; index < messages.length; index++) if (predicate(${argument.text}) === true) count++;
-    return count;
-  };`;
-  const factory = new Function('predicate', 'messages', loop) as (
-    ...args: unknown[]
-  ) => () => number;
-  return factory(predicate, messages);
 }
 
 export function geometricMean(values: readonly number[]): number {

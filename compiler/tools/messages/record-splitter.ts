@@ -1,4 +1,5 @@
-import { isUtf8 } from 'node:buffer';
+import { encodeUtf8 } from '../../../runtime/index.js';
+import { utf8Text } from '../manifest/encoding.js';
 
 export interface JsonRecord {
   /** Where it starts. */
@@ -23,7 +24,7 @@ const [OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [0x5b, 0x5d, 0x7b
 export class RecordSplitter {
   private line = 1;
   private startLine = 1;
-  private pending: Buffer[] = [];
+  private pending: Uint8Array[] = [];
   private pendingLength = 0;
   private depth = 0;
   private isInArray = false;
@@ -32,7 +33,7 @@ export class RecordSplitter {
 
   constructor(private form?: 'lines' | 'document') {}
 
-  split(chunk: Buffer): JsonRecord[] {
+  split(chunk: Uint8Array): JsonRecord[] {
     if (this.form !== undefined)
       return this.form === 'lines' ? this.splitLines(chunk) : this.splitDocument(chunk);
     const opening = this.take(chunk);
@@ -44,7 +45,7 @@ export class RecordSplitter {
 
   /** The last record, if no line break follows it. */
   end(): JsonRecord[] {
-    return this.split(Buffer.of(NEWLINE));
+    return this.split(Uint8Array.of(NEWLINE));
   }
 
   /** What the end of the input has cut short, if anything. */
@@ -53,12 +54,12 @@ export class RecordSplitter {
     return this.isInArray ? { line: this.startLine, what: 'the array' } : undefined;
   }
 
-  private splitLines(chunk: Buffer): JsonRecord[] {
+  private splitLines(chunk: Uint8Array): JsonRecord[] {
     const records: JsonRecord[] = [];
     let from = 0;
     for (let end; (end = chunk.indexOf(NEWLINE, from)) >= 0; from = end + 1) {
       // Files that were joined end to end have a byte order mark on later lines too.
-      const text = decode(this.take(chunk.subarray(from, end)))?.replace(/^\uFEFF|\r$/g, '');
+      const text = utf8Text(this.take(chunk.subarray(from, end)))?.replace(/^\uFEFF|\r$/g, '');
       if (text?.trim() !== '')
         for (const each of objectsIn(text)) records.push({ line: this.line, text: each });
       this.startLine = ++this.line;
@@ -67,11 +68,11 @@ export class RecordSplitter {
     return records;
   }
 
-  private splitDocument(chunk: Buffer): JsonRecord[] {
+  private splitDocument(chunk: Uint8Array): JsonRecord[] {
     const records: JsonRecord[] = [];
     let from = 0;
     const finish = (end: number, next: number, line: number): void => {
-      const text = decode(this.take(chunk.subarray(from, end)));
+      const text = utf8Text(this.take(chunk.subarray(from, end)));
       if (text?.trim() !== '')
         records.push({ line: (this.startLine = line), text: text && onOneLine(text) });
       from = next;
@@ -106,16 +107,21 @@ export class RecordSplitter {
     return true;
   }
 
-  private hold(piece: Buffer): void {
+  private hold(piece: Uint8Array): void {
     if (piece.length > 0) this.pending.push(piece);
     this.pendingLength += piece.length;
     if (this.pendingLength > LONGEST_RECORD)
       throw new Error(`The record at line ${this.startLine} is longer than 256 MiB.`);
   }
 
-  private take(end: Buffer): Buffer {
+  private take(end: Uint8Array): Uint8Array {
     if (this.pending.length === 0) return end;
-    const bytes = Buffer.concat([...this.pending, end]);
+    const bytes = new Uint8Array(this.pendingLength + end.length);
+    let at = 0;
+    for (const piece of [...this.pending, end]) {
+      bytes.set(piece, at);
+      at += piece.length;
+    }
     [this.pending, this.pendingLength] = [[], 0];
     return bytes;
   }
@@ -125,21 +131,16 @@ export class RecordSplitter {
 function objectsIn(line: string | undefined): (string | undefined)[] {
   if (line === undefined || !/^\s*\{/.test(line) || !/\}\s*\{/.test(line)) return [line];
   const splitter = new RecordSplitter('document');
-  const records = [...splitter.split(Buffer.from(line)), ...splitter.end()];
+  const records = [...splitter.split(encodeUtf8(line)), ...splitter.end()];
   return records.length < 2 || splitter.unfinished() ? [line] : records.map(({ text }) => text);
 }
 
 /** Undefined if it is too soon to tell. */
-function formOf(opening: Buffer): 'lines' | 'document' | undefined {
+function formOf(opening: Uint8Array): 'lines' | 'document' | undefined {
   // A chunk may end inside the byte order mark.
   const text = new TextDecoder().decode(opening, { stream: true }).trimStart();
   if (/^(\[[^\S\n]*[{\]\n]|\{[^\S\n]*\n)/.test(text)) return 'document';
   return /^([[{]\s*)?$/.test(text) && opening.length < LONGEST_OPENING ? undefined : 'lines';
-}
-
-function decode(bytes: Buffer): string | undefined {
-  if (bytes.length === 0) return '';
-  return isUtf8(bytes) ? bytes.toString() : undefined;
 }
 
 function onOneLine(text: string): string {

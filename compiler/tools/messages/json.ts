@@ -1,12 +1,15 @@
-import { randomBytes } from 'node:crypto';
-import { exactNumber } from '../../runtime/index.js';
+import { exactNumber } from '../../../runtime/index.js';
 
 const MAY_HAVE_LONG_INTEGER = /[:,[]\s*-?\d{16}|^\s*-?\d{16}/;
 const MAY_HAVE_TAG = /"(Buffer|\$timestamp|\$double)"/;
 const QUOTE_OR_LONG_INTEGER = /"|(?<![\w.+-])-?[1-9]\d{15,19}(?![\w.]|\s*:)/g;
 
 /** Starts a string that stands in for an integer. Random, so that no input holds it; short, as there may be millions. */
-const MARK = `~${randomBytes(6).toString('base64')}`;
+const MARK = `~${btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(6))))}`;
+
+/** A vendor function may count on a Buffer, which a browser lacks. */
+const Bytes =
+  (globalThis as { Buffer?: { from(data: number[]): Uint8Array } }).Buffer ?? Uint8Array;
 
 /** A string that is built with `+` keeps a node for every piece, so they are joined in batches. */
 const PIECES_PER_BATCH = 4096;
@@ -61,7 +64,7 @@ function revived(root: unknown): unknown {
       const value = holder[key];
       if (typeof value === 'string' && value.startsWith(MARK))
         holder[key] = exactNumber(value.slice(MARK.length));
-      else if (isBufferJson(value)) holder[key] = Buffer.from(value.data);
+      else if (isBufferJson(value)) holder[key] = Bytes.from(value.data);
       else if (typeof value === 'object' && value !== null) {
         const tagged = taggedValue(value as JsonObject);
         if (tagged === undefined) holders.push(value);

@@ -1,12 +1,12 @@
 /** A JSON record as a message of a layout. */
-import type { Analysis } from '../../compiler/analyse.js';
-import { opening } from '../../compiler/back/emit/layout.js';
-import { LAYOUTS } from '../../compiler/back/layouts/index.js';
-import { quote } from '../../compiler/diagnostics/quote.js';
-import { type Field, fieldsIn } from '../../compiler/tree/expression.js';
-import { hasKnownFields, KNOWN_FIELDS, SECTIONS } from '../../compiler/tree/sections.js';
-import { TIMESTAMP } from '../../compiler/tree/types.js';
-import { parseDate } from '../../runtime/index.js';
+import type { Analysis } from '../../analyse.js';
+import { opening } from '../../back/emit/layout.js';
+import { LAYOUTS } from '../../back/layouts/index.js';
+import { quote } from '../../diagnostics/quote.js';
+import { type Field, fieldsIn } from '../../tree/expression.js';
+import { hasKnownFields, KNOWN_FIELDS, SECTIONS } from '../../tree/sections.js';
+import { TIMESTAMP } from '../../tree/types.js';
+import { parseDate } from '../../../runtime/index.js';
 import { isJsonObject, type JsonObject } from './json.js';
 import { isKafkaRecord, toKafkaMessage } from './kafka-record.js';
 
@@ -82,8 +82,16 @@ const TIME_FIELDS = new Map([
   ['service-bus', ['expiresAtUtc', 'enqueuedTimeUtc', 'scheduledEnqueueTimeUtc', 'lockedUntilUtc']],
 ]);
 
-export interface Clash {
+/** A sign that the records are of another layout. */
+export interface Misfit {
   readonly problem: string;
+  /** The layout that would fit, if one is known. */
+  readonly layout: string | undefined;
+  /** What to do about it on the command line. */
+  readonly advice: string;
+}
+
+export interface Clash extends Misfit {
   /** Otherwise it counts only if no record shows the layout to be right. */
   readonly isCertain: boolean;
 }
@@ -98,7 +106,9 @@ export function layoutClash(
     if (!isOther || layout === 'custom' || properties.has('application_properties'))
       return undefined;
     return {
-      problem: `this is a rhea message, but the layout is ${layout}. Use the layout rhea.`,
+      problem: `this is a rhea message, but the layout is ${layout}.`,
+      layout: 'rhea',
+      advice: 'Use the layout rhea.',
       isCertain: true,
     };
   }
@@ -115,8 +125,12 @@ export function layoutClash(
   const client = wanted === undefined ? clientOf(record) : undefined;
   return {
     problem: client
-      ? `this looks like a ${client} message, but the layout is rhea. ${adviceFor(client)} To filter on the record's own keys, use --layout flat.`
-      : `this record is flat, but the layout is rhea, which looks for ${quote(telltale)} in "application_properties". ${adviceFor('flat')}`,
+      ? `this looks like a ${client} message, but the layout is rhea.`
+      : `this record is flat, but the layout is rhea, which looks for ${quote(telltale)} in "application_properties".`,
+    layout: client ?? 'flat',
+    advice: client
+      ? `${adviceFor(client)} To filter on the record's own keys, use --layout flat.`
+      : adviceFor('flat'),
     isCertain: strangers.length === keys.length || (wanted !== undefined && strangers.length > 0),
   };
 }

@@ -1,18 +1,20 @@
-import { quote } from '../../compiler/diagnostics/quote.js';
+import { quote } from '../../diagnostics/quote.js';
 import type { JsonObject } from './json.js';
-import { adviceFor, type Expectation, layoutHolding } from './record-shape.js';
+import { adviceFor, type Expectation, layoutHolding, type Misfit } from './record-shape.js';
 
 const [MOST_RECORDS, MOST_LEVELS, MOST_ENTRIES] = [100, 4, 1000];
+
+export type Sighting = Misfit & { readonly line: number };
 
 /** Notices when no message has any of the filters' properties, although the records name one elsewhere. */
 export class MisplacedProperties {
   private isAnyInPlace = false;
   private searched = 0;
-  private sighting: { line: number; problem: string } | undefined;
+  private sighting: Sighting | undefined;
 
   constructor(private readonly expectation: Expectation) {}
 
-  get finding(): { line: number; problem: string } | undefined {
+  get finding(): Sighting | undefined {
     return this.isAnyInPlace ? undefined : this.sighting;
   }
 
@@ -22,11 +24,11 @@ export class MisplacedProperties {
     if (this.isAnyInPlace || this.sighting || this.searched++ >= MOST_RECORDS) return;
     const path = pathToAny(typeof message === 'string' ? parsed(message) : message, properties);
     if (path === undefined) return;
-    const other = layoutHolding(path.slice(0, -1));
-    const advice =
-      layout === 'json' ? JSON_ADVICE : other && other !== layout ? adviceFor(other) : OTHER_ADVICE;
-    const problem = `no message has the property ${quote(path.at(-1) ?? '')} where the layout ${layout} looks, but this record has it in ${quote(path.slice(0, -1).join('.') || '.')}. ${advice}`;
-    this.sighting = { line, problem };
+    const holding = layoutHolding(path.slice(0, -1));
+    const other = layout === 'json' || holding === layout ? undefined : holding;
+    const advice = layout === 'json' ? JSON_ADVICE : other ? adviceFor(other) : OTHER_ADVICE;
+    const problem = `no message has the property ${quote(path.at(-1) ?? '')} where the layout ${layout} looks, but this record has it in ${quote(path.slice(0, -1).join('.') || '.')}.`;
+    this.sighting = { line, problem, layout: other, advice };
   }
 }
 
