@@ -4,8 +4,8 @@ import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 import { layers } from './scripts/lint/layers-rule.js';
 
-const SOURCE = ['runtime', 'compiler', 'broker', 'cli', 'bench'].map(
-  (folder) => `${folder}/**/*.ts`,
+const SOURCE = ['runtime', 'compiler', 'broker', 'cli', 'playground', 'bench'].map(
+  (folder) => `${folder}/**/*.{ts,tsx}`,
 );
 
 const banned = (regex, message) => ({ regex, message });
@@ -24,15 +24,17 @@ export default defineConfig(
   { ignores: ['dist', 'generated'] },
   js.configs.recommended,
   { languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } } },
-  { files: ['**/*.ts'], extends: [tseslint.configs.recommended] },
+  { files: ['**/*.{ts,tsx}'], extends: [tseslint.configs.recommended] },
   {
     files: SOURCE,
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     plugins: { 'import-x': importX, filtc: { rules: { layers } } },
     settings: {
-      'import-x/extensions': ['.ts'],
-      'import-x/resolver-next': [createNodeResolver({ extensionAlias: { '.js': ['.ts'] } })],
+      'import-x/extensions': ['.ts', '.tsx'],
+      'import-x/resolver-next': [
+        createNodeResolver({ extensionAlias: { '.js': ['.ts', '.tsx'] } }),
+      ],
     },
     rules: {
       'filtc/layers': 'error',

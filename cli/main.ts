@@ -204,6 +204,12 @@ command(
   () => import('./route.js'),
 ).option('--admin-port <number>', 'serve health and metrics on 127.0.0.1; 0 picks one', portNumber);
 
+command(
+  'playground',
+  'try filters in your browser, on a page that is served on 127.0.0.1',
+  () => import('./playground.js'),
+).option('--port <number>', '5670 by default, if it is free; 0 picks a free one', portNumber);
+
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') console.error(describeError(error));

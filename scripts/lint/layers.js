@@ -3,9 +3,17 @@
  * below it, so no two folders import each other. A folder's subfolders have places of their own.
  */
 export const LAYERS = [
-  ['cli', 'bench'],
+  ['cli', 'playground', 'bench'],
   ['cli/messages', 'bench/bytes', 'bench/events', 'bench/index', 'bench/predicates', 'bench/soak'],
   ['bench/support'],
+
+  ['playground/views'],
+  ['playground/views/tester', 'playground/views/rules'],
+  ['playground/views/inspector'],
+  ['playground/parts'],
+  ['playground/client', 'playground/editors'],
+  ['playground/worker'],
+  ['playground/state'],
 
   ['broker'],
   ['broker/server', 'broker/router'],

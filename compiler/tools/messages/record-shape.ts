@@ -65,6 +65,12 @@ function holderIn(record: JsonObject, keys: readonly string[]): unknown {
   );
 }
 
+/** What holds a record's application properties, if it is known where the layout keeps them. */
+export function propertiesIn(record: JsonObject, layout: string): unknown {
+  const keys = HOLDERS.get(layout === 'json' ? 'flat' : layout);
+  return keys && holderIn(record, keys);
+}
+
 /** The client library whose message the record looks like. */
 function clientOf(record: JsonObject): string | undefined {
   if (isKafkaRecord(record)) return 'kafka';
@@ -136,7 +142,10 @@ export function layoutClash(
 }
 
 /** Throws a TypeError if the layout could not read its properties. */
-export function toMessage(written: JsonObject, { layout }: Expectation): JsonObject {
+export function toMessage(
+  written: JsonObject,
+  { layout }: Pick<Expectation, 'layout'>,
+): JsonObject {
   const record = layout === 'kafka' ? toKafkaMessage(written) : written;
   const keys = HOLDERS.get(layout) ?? [];
   if (!isJsonObject(holderIn(record, keys) ?? {}))

@@ -1,0 +1,63 @@
+/** CodeMirror, bound to a text of the page's state. */
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { bracketMatching, syntaxHighlighting } from '@codemirror/language';
+import { EditorState, type Extension } from '@codemirror/state';
+import { EditorView, highlightSpecialChars, keymap } from '@codemirror/view';
+import { classHighlighter } from '@lezer/highlight';
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+
+interface EditorSettings {
+  /** For a screen reader. */
+  readonly label: string;
+  readonly text: string;
+  /** Without it, the text is read-only. */
+  readonly onChange?: (text: string) => void;
+  /** Called once. */
+  readonly extensions: () => Extension;
+}
+
+export function useEditor(settings: EditorSettings): {
+  holder: RefObject<HTMLDivElement | null>;
+  view: EditorView | undefined;
+} {
+  const holder = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<EditorView>();
+  const latest = useRef(settings);
+  latest.current = settings;
+  const shown = useRef(settings.text);
+
+  useLayoutEffect(() => {
+    const { label, text, onChange, extensions } = settings;
+    const listener = EditorView.updateListener.of(({ docChanged, state }) => {
+      const typed = docChanged ? state.doc.toString() : shown.current;
+      if (typed !== shown.current) latest.current.onChange?.((shown.current = typed));
+    });
+    const created = new EditorView({
+      parent: holder.current as HTMLDivElement,
+      doc: text,
+      extensions: [
+        extensions(),
+        listener,
+        history(),
+        bracketMatching(),
+        highlightSpecialChars(),
+        syntaxHighlighting(classHighlighter),
+        // Tab is left to move the focus.
+        keymap.of([...defaultKeymap, ...historyKeymap]),
+        EditorState.readOnly.of(onChange === undefined),
+        EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
+      ],
+    });
+    setView(created);
+    return () => created.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    if (view === undefined || settings.text === shown.current) return;
+    shown.current = settings.text;
+    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: settings.text } });
+  }, [view, settings.text]);
+
+  return { holder, view };
+}

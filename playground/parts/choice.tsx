@@ -1,0 +1,22 @@
+import type { JSX } from 'preact';
+
+interface Props<Key extends string> {
+  readonly label: string;
+  readonly choices: Readonly<Record<Key, string>>;
+  readonly value: Key;
+  readonly onChange: (key: Key) => void;
+}
+
+export function Choice<Key extends string>(props: Props<Key>): JSX.Element {
+  const { label, choices, value, onChange } = props;
+  return (
+    <label class="choice">
+      <span>{label}</span>
+      <select value={value} onChange={({ currentTarget }) => onChange(currentTarget.value as Key)}>
+        {Object.entries<string>(choices).map(([key, name]) => (
+          <option value={key}>{name}</option>
+        ))}
+      </select>
+    </label>
+  );
+}

@@ -1,0 +1,54 @@
+import type { JSX } from 'preact';
+import type { Span } from '../../compiler/tree/span.js';
+import type { Underline } from '../editors/underlines.js';
+import { grouped } from './numbers.js';
+import { Prose } from './prose.js';
+
+interface Props {
+  readonly problems: readonly Underline[];
+  /** The text that the spans lie in, and a way to go there. */
+  readonly text: string;
+  readonly onSelect?: (span: Span) => void;
+}
+
+const MOST_LISTED = 20;
+
+/** Errors and warnings with their hints, for those who do not point at an underline. */
+export function Problems({ problems, text, onSelect }: Props): JSX.Element | null {
+  if (problems.length === 0) return null;
+  return (
+    <ul class="problems">
+      {problems.slice(0, MOST_LISTED).map(({ severity, message, hint, span }) => (
+        <li class={severity}>
+          <strong>{severity === 'error' ? 'Error' : 'Warning'}</strong>{' '}
+          {onSelect ? (
+            <button class="link" onClick={() => onSelect(span)}>
+              {placeOf(span.start, text)}
+            </button>
+          ) : (
+            placeOf(span.start, text)
+          )}
+          : <Prose text={message} />
+          <p class="quiet">
+            <Prose text={hint ?? ''} />
+          </p>
+        </li>
+      ))}
+      {problems.length > MOST_LISTED && <li>And {grouped(problems.length - MOST_LISTED)} more.</li>}
+    </ul>
+  );
+}
+
+function placeOf(offset: number, text: string): string {
+  const lines = text.slice(0, offset).split('\n');
+  return `at line ${lines.length}, column ${(lines.at(-1) as string).length + 1}`;
+}
+
+/** For work that could not be done at all. */
+export function Trouble({ text }: { text: string | undefined }): JSX.Element | null {
+  return text === undefined ? null : (
+    <p class="trouble" role="alert">
+      <Prose text={text} />
+    </p>
+  );
+}

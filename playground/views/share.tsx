@@ -1,0 +1,74 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { CopyButton } from '../parts/copy-button.js';
+import { counted } from '../parts/numbers.js';
+import { Trouble } from '../parts/problems.js';
+import { pack } from '../state/packing.js';
+import type { State } from '../state/state.js';
+
+/** In characters: what Chromium opens, and what survives most chats and mail. */
+const [LONGEST_LINK, LONGEST_SAFE_LINK] = [2 * 1024 * 1024, 4000];
+
+export function Share({ state }: { state: State }): JSX.Element {
+  const [isOpen, setIsOpen] = useState(false);
+  return (
+    <>
+      <button onClick={() => setIsOpen(true)}>Share</button>
+      {isOpen && <ShareDialog state={state} onClose={() => setIsOpen(false)} />}
+    </>
+  );
+}
+
+function ShareDialog({ state, onClose }: { state: State; onClose: () => void }): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const [hasMessages, setHasMessages] = useState(true);
+  const link = useMemo(
+    () => new URL(`#${pack(hasMessages ? state : { ...state, messages: '' })}`, location.href).href,
+    [state, hasMessages],
+  );
+  const fits = link.length <= LONGEST_LINK;
+  return (
+    <dialog ref={dialog} aria-labelledby="share-title" onClose={onClose}>
+      <h2 id="share-title">Share this page</h2>
+      {hasMessages ? (
+        <p class="caution">
+          <strong>The link includes your messages</strong>, with the filter, its options and the
+          rules. Anyone who has the link can read them.
+        </p>
+      ) : (
+        <p>The link includes the filter, its options and the rules.</p>
+      )}
+      <label>
+        <input
+          type="checkbox"
+          checked={hasMessages}
+          onChange={() => setHasMessages(!hasMessages)}
+        />{' '}
+        Include the messages
+      </label>
+      {fits ? (
+        <input
+          type="text"
+          aria-label="Link"
+          readOnly
+          value={link}
+          onFocus={({ currentTarget }) => currentTarget.select()}
+        />
+      ) : (
+        <Trouble text="This is too much for a link. Leave the messages out, or keep fewer." />
+      )}
+      {fits && link.length > LONGEST_SAFE_LINK && (
+        <p class="quiet">
+          It has {counted(link.length, 'character')}. Some apps cut such links short.
+        </p>
+      )}
+      <div class="controls">
+        <CopyButton text={fits ? link : undefined}>Copy the link</CopyButton>
+        <button class="last" onClick={() => dialog.current?.close()}>
+          Close
+        </button>
+      </div>
+    </dialog>
+  );
+}

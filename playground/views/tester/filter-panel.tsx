@@ -1,0 +1,85 @@
+import { EditorView, placeholder } from '@codemirror/view';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { LANES } from '../../client/lane.js';
+import { type Answered, useAnswer } from '../../client/use-answer.js';
+import type { Page } from '../../client/use-page-state.js';
+import { clauseMarks, showClauses } from '../../editors/clause-marks.js';
+import { completion } from '../../editors/completion.js';
+import { highlighting, showLexemes } from '../../editors/highlighting.js';
+import { select, showUnderlines } from '../../editors/underlines.js';
+import { useEditor } from '../../editors/use-editor.js';
+import { Choice } from '../../parts/choice.js';
+import { Panel } from '../../parts/panel.js';
+import { Problems, Trouble } from '../../parts/problems.js';
+import { DIALECTS, LAYOUTS, setupOf } from '../../state/state.js';
+import { OptionFields } from './option-fields.js';
+
+interface Props {
+  readonly page: Page;
+  readonly results: Answered<'results'>;
+}
+
+export function FilterPanel({ page, results }: Props): JSX.Element {
+  const { state, change } = page;
+  const setup = setupOf(state);
+  const { answer: checked, isStale, error } = useAnswer(LANES.editing, 'check', setup);
+  const context = useRef({ ...setup, seen: results.answer?.seen });
+  context.current = { ...setup, seen: results.answer?.seen };
+
+  const { holder, view } = useEditor({
+    label: 'Filter',
+    text: state.filter,
+    onChange: (filter) => change({ filter }),
+    extensions: () => [
+      highlighting,
+      clauseMarks,
+      completion((filter, offset) =>
+        LANES.editing.call('offer', { ...context.current, filter, offset }),
+      ),
+      placeholder('Type a filter. Ctrl+Space lists what fits.'),
+      EditorView.lineWrapping,
+    ],
+  });
+
+  useLayoutEffect(() => {
+    if (!view || !checked || isStale) return;
+    showLexemes(view, checked.lexemes);
+    showUnderlines(view, checked.diagnostics);
+  }, [view, checked, isStale]);
+
+  useLayoutEffect(() => {
+    if (view && !results.isStale) showClauses(view, results.answer?.account?.steps ?? []);
+  }, [view, results.answer, results.isStale]);
+
+  const controls = (
+    <>
+      <Choice
+        label="Dialect"
+        choices={DIALECTS}
+        value={state.dialect}
+        onChange={(dialect) => change({ dialect })}
+      />
+      <Choice
+        label="Layout"
+        choices={LAYOUTS}
+        value={state.layout}
+        onChange={(layout) => change({ layout })}
+      />
+    </>
+  );
+  return (
+    <Panel title="Filter" controls={controls} isBusy={isStale}>
+      <div ref={holder} class="editor filter" />
+      <div aria-live="polite">
+        <Trouble text={error} />
+        <Problems
+          problems={checked?.diagnostics ?? []}
+          text={state.filter}
+          onSelect={(span) => view && select(view, span)}
+        />
+      </div>
+      <OptionFields page={page} problems={checked?.problems ?? {}} />
+    </Panel>
+  );
+}

@@ -1,0 +1,99 @@
+/** Why one message has its verdict. */
+import type { ClauseTree } from '../../compiler/back/interpret/clause-tree.js';
+import type { Explanation } from '../../compiler/back/interpret/explain.js';
+import { printable } from '../../compiler/diagnostics/quote.js';
+import { JsonSpans } from '../../compiler/editor/json-spans.js';
+import type { Span } from '../../compiler/tree/span.js';
+import { type Result, resultOf, type Verdict } from '../state/verdicts.js';
+import type { Entry } from './entries.js';
+import type { Reading } from './reading.js';
+import type { Run } from './run.js';
+
+export interface Step {
+  /** A clause, or AND, OR or NOT. */
+  readonly text: string;
+  readonly result: Result;
+  /** How many of those lie above it. */
+  readonly depth: number;
+  /** Of a clause. Its span is in the editor's text. */
+  readonly reason?: string;
+  readonly span?: Span;
+}
+
+export interface Account {
+  readonly index: number;
+  readonly line: number;
+  readonly verdict: Verdict;
+  readonly sentence: string;
+  /** The filter's tree, from the top down. */
+  readonly steps: readonly Step[];
+}
+
+export function accountOf(run: Run, index: number): Account {
+  const [entry, verdict] = [run.entries[index] as Entry, run.verdicts[index] as Verdict];
+  const explanation = run.judgeFor(entry)?.explain(entry.message);
+  return {
+    index,
+    line: entry.line,
+    verdict,
+    sentence: explanation ? sentenceFor(explanation) : run.whyUntested(entry),
+    steps: explanation ? stepsOf(explanation.tree, 0, placerFor(run.reading)) : [],
+  };
+}
+
+const OPENINGS: Readonly<Record<Result, string>> = {
+  match: 'It matches',
+  miss: 'It does not match',
+  unknown: 'The filter is unknown, which is no match',
+  failed: 'The filter fails on it, which is no match',
+};
+
+const MOST_REASONS = 3;
+
+function sentenceFor({ tree, failures }: Explanation): string {
+  const all = failures.length > 0 ? failures.map(({ message }) => message) : decidingReasons(tree);
+  const reasons = [...new Set(all)].filter((reason) => reason !== '');
+  const opening = OPENINGS[resultOf(tree.result, tree.failed)];
+  if (reasons.length === 0) return `${opening}, whatever the message holds.`;
+  const shown = reasons.slice(0, MOST_REASONS);
+  if (reasons.length > MOST_REASONS) shown.push(`${reasons.length - MOST_REASONS} more`);
+  return `${opening}, because ${new Intl.ListFormat('en').format(shown)}.`;
+}
+
+/** Those of the clauses that give the whole its result. */
+function decidingReasons(tree: ClauseTree): string[] {
+  if (tree.kind === 'clause') return [tree.reason];
+  return tree.children
+    .filter(({ result }) => tree.kind === 'not' || result === tree.result)
+    .flatMap(decidingReasons);
+}
+
+type Placer = (tree: ClauseTree) => Span;
+
+function placerFor({ jsonDepth, setup }: Reading): Placer {
+  if (jsonDepth === undefined) return ({ span }) => span;
+  const spans = new JsonSpans(setup.filter);
+  return ({ path = [], span }) =>
+    spans.spanOf(path.slice(jsonDepth), span.end > span.start ? span : undefined);
+}
+
+function stepsOf(tree: ClauseTree, depth: number, place: Placer): Step[] {
+  const result = resultOf(tree.result, tree.failed);
+  if (tree.kind === 'clause')
+    return [{ text: tree.text, result, depth, reason: tree.reason, span: place(tree) }];
+  const inner = tree.children.flatMap((child) => stepsOf(child, depth + 1, place));
+  return [{ text: tree.kind.toUpperCase(), result, depth }, ...inner];
+}
+
+const LONGEST_SUMMARY = 200;
+
+/** The values that the filter reads in a message, which tell it from the others better than its start does. */
+export function summaryOf(run: Run, entry: Entry): string {
+  const values = run.judgeFor(entry)?.explain(entry.message).tree.values ?? [];
+  const told = values.map(
+    ({ name, value, description }) =>
+      `${name}: ${value === null ? description : JSON.stringify(value)}`,
+  );
+  const summary = entry.problem ?? ([...new Set(told)].join(', ') || entry.text);
+  return printable(summary.slice(0, LONGEST_SUMMARY));
+}

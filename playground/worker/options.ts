@@ -1,0 +1,39 @@
+/** The page's options, as those of `compile`. */
+import { oneOf, quote } from '../../compiler/diagnostics/quote.js';
+import { fromJsonText } from '../../compiler/front/structured/json-text.js';
+import { type CompileOptions, scopeOf } from '../../compiler/options.js';
+import { isJsonObject } from '../../compiler/tools/messages/json.js';
+import type { OptionField, Setup } from '../state/state.js';
+
+export type OptionProblems = Partial<Record<OptionField, string>>;
+
+const FIELDS: readonly OptionField[] = ['more', 'params', 'schema'];
+
+const MORE_OPTIONS = ['coerce', 'layout', 'limits'];
+
+/** A field with a problem is left out. */
+export function optionsOf(setup: Setup): { options: CompileOptions; problems: OptionProblems } {
+  const { dialect, layout } = setup;
+  let options: CompileOptions = { dialect: dialect === 'pattern' ? 'event' : dialect, layout };
+  const problems: OptionProblems = {};
+  for (const field of FIELDS.filter((each) => setup[each].trim() !== '')) {
+    try {
+      const next = { ...options, ...optionsIn(field, setup[field].trim()) };
+      scopeOf(next);
+      options = next;
+    } catch (error) {
+      const { message } = error as Error;
+      problems[field] = error instanceof SyntaxError ? `This is not JSON: ${message}` : message;
+    }
+  }
+  return { options, problems };
+}
+
+function optionsIn(field: OptionField, text: string): CompileOptions {
+  const value = fromJsonText(text);
+  if (!isJsonObject(value)) throw new TypeError('This must be a JSON object, in braces.');
+  if (field !== 'more') return { [field]: value };
+  const stranger = Object.keys(value).find((name) => !MORE_OPTIONS.includes(name));
+  if (stranger === undefined) return value;
+  throw new TypeError(`There is no option ${quote(stranger)} here: use ${oneOf(MORE_OPTIONS)}.`);
+}

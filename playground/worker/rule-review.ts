@@ -1,0 +1,142 @@
+/** The review of a file of rules, as plain data. */
+import type { Analysis } from '../../compiler/analyse.js';
+import { type Finding, review, solverForRules } from '../../compiler/analysis/review/review.js';
+import { sentenceFor } from '../../compiler/analysis/review/sentences.js';
+import type { Found } from '../../compiler/analysis/solver.js';
+import type { CompileOptions } from '../../compiler/options.js';
+import {
+  ConfigError,
+  ConfigFile,
+  type Finding as FileFinding,
+} from '../../compiler/tools/manifest/config-file.js';
+import type { DefinedFilter } from '../../compiler/tools/manifest/filter-settings.js';
+import { defaultRulesIn, manifestIn } from '../../compiler/tools/manifest/manifest-contents.js';
+import { addTo } from '../../runtime/index.js';
+import { LONGEST_TEXT, type Trial } from '../state/state.js';
+import { type Junction, trialFor } from './rule-trials.js';
+
+export interface Example {
+  /** The rules that take it, if a finding has several examples. */
+  readonly label?: string;
+  readonly trial: Trial;
+}
+
+export interface ShownFinding {
+  readonly kind: Finding<unknown>['kind'];
+  readonly sentence: string;
+  readonly examples: readonly Example[];
+}
+
+/** Between two rules, by their indexes. With `covered`, the first takes all that the second does. */
+export interface Relation {
+  readonly kind: 'overlap' | 'covered' | 'duplicate';
+  readonly rules: readonly [number, number];
+}
+
+export interface TopicReview {
+  readonly topic: string | undefined;
+  readonly rules: readonly { name: string; oddity?: 'never' | 'always' }[];
+  readonly relations: readonly Relation[];
+  readonly findings: readonly ShownFinding[];
+}
+
+export interface RuleReview {
+  readonly problems: readonly FileFinding[];
+  /** Empty if the file has an error. */
+  readonly topics: readonly TopicReview[];
+}
+
+interface Rule extends DefinedFilter {
+  readonly index: number;
+  readonly filter: Analysis;
+}
+
+export function reviewRules(text: string, progress: (fraction: number) => void): RuleReview {
+  if (text.length > LONGEST_TEXT)
+    throw new Error(`The rules are longer than ${LONGEST_TEXT / 1e6} MB.`);
+  try {
+    const { filters, options, problems } = rulesIn(text);
+    const solver = solverForRules(options);
+    const byTopic = new Map<string | undefined, DefinedFilter[]>();
+    for (const filter of filters) addTo(byTopic, filter.topic, filter);
+    const topics = Array.from(byTopic, ([topic, defined], at) => {
+      const rules = defined.map((each, index) => ({
+        ...each,
+        index,
+        filter: solver.read(each.source),
+      }));
+      const findings = review(rules, solver, (done, all) =>
+        progress((at + done / all) / byTopic.size),
+      );
+      return shown(topic, rules, findings, options);
+    });
+    return { problems, topics };
+  } catch (error) {
+    if (error instanceof ConfigError) return { problems: error.findings, topics: [] };
+    throw error;
+  }
+}
+
+function rulesIn(text: string): {
+  filters: DefinedFilter[];
+  options: CompileOptions;
+  problems: FileFinding[];
+} {
+  const file = new ConfigFile('rules', new TextEncoder().encode(text));
+  if (file.hasSetting('routes') && !file.hasSetting('filters'))
+    throw new Error('This is a routes file. Review it with `filtc review`.');
+  const { filters, options, vendor, warnings } = manifestIn(file);
+  if (vendor)
+    throw new Error('These rules call functions of your own. Review them with `filtc review`.');
+  // A review has a finding of its own for that.
+  const problems = warnings.filter(({ code }) => code !== 'never-matches');
+  return { filters: [...filters, ...defaultRulesIn(file)], options, problems };
+}
+
+function shown(
+  topic: string | undefined,
+  rules: readonly Rule[],
+  findings: readonly Finding<Rule>[],
+  options: CompileOptions,
+): TopicReview {
+  const oddities = new Map(
+    findings.flatMap(({ kind, rules: [rule] }) =>
+      kind === 'never' || kind === 'always' ? [[rule, kind] as const] : [],
+    ),
+  );
+  const example = (found: Found, about: readonly Rule[], junction: Junction): Example => ({
+    trial: trialFor(about, junction, options, found.text),
+  });
+  const examplesOf = ({
+    kind,
+    rules: about,
+    example: found,
+    pairs = [],
+  }: Finding<Rule>): Example[] => {
+    if (pairs.length > 1)
+      return pairs.map((pair) => ({
+        ...example(pair.example, pair.rules, 'all'),
+        label: pair.rules.map(({ name }) => name).join(' and '),
+      }));
+    if (found === undefined) return [];
+    if (kind === 'gap') return [example(found, rules, 'any')];
+    return [example(found, kind === 'covered' ? about.slice(0, 2) : about, 'all')];
+  };
+  return {
+    topic,
+    rules: rules.map((rule) => ({ name: rule.name, oddity: oddities.get(rule) })),
+    relations: findings.flatMap(relationsIn),
+    findings: findings.map((finding) => ({
+      kind: finding.kind,
+      sentence: sentenceFor(finding),
+      examples: examplesOf(finding),
+    })),
+  };
+}
+
+function relationsIn({ kind, rules: [first, ...others], pairs = [] }: Finding<Rule>): Relation[] {
+  if (kind === 'overlap')
+    return pairs.map(({ rules: [a, b] }) => ({ kind, rules: [a.index, b.index] }));
+  if (first === undefined || (kind !== 'covered' && kind !== 'duplicate')) return [];
+  return others.map(({ index }) => ({ kind, rules: [first.index, index] }));
+}
