@@ -78,5 +78,14 @@ export class Lane {
   }
 }
 
-/** Each starts its worker at its first call. Apart, so that no long job holds up a short one. */
-export const LANES = { editing: new Lane(), messages: new Lane(), slow: new Lane() };
+/** Each starts its worker at its first call. They are apart so that no long job holds up a short one. */
+export const LANES = { messages: new Lane(), slow: new Lane() };
+
+const EDITING = new Lane();
+
+/** In characters. So few are tested in a moment, which spares the first load a second worker. */
+const FEW_MESSAGES = 20_000;
+
+export function editingLane(messages: string): Lane {
+  return messages.length > FEW_MESSAGES ? EDITING : LANES.messages;
+}

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import license from 'rollup-plugin-license';
 import { build, runnerImport } from 'vite';
 import { plainAntlrImports, portableAntlr, quickAntlr } from './antlr.js';
+import { leanAntlr } from './lean-antlr.js';
 import { plainNamespaces } from './namespaces.js';
 
 const OUTPUT = resolve('dist/playground');
@@ -45,10 +46,17 @@ export const buildPlayground = () =>
           enforce: 'pre',
         })),
         plainNamespaces,
+        leanAntlr,
         runtimeLibrary,
         noticesFor('worker'),
       ],
-      rolldownOptions: { checks: { pluginTimings: false } },
+      rolldownOptions: {
+        checks: { pluginTimings: false },
+        // Safari runs a worker's entry again if another chunk imports from it.
+        output: {
+          codeSplitting: { groups: [{ name: 'compiler', test: /worker.operations\.ts$/ }] },
+        },
+      },
     },
     build: {
       outDir: OUTPUT,

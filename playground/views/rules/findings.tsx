@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Badge } from '../../parts/badge.js';
 import { counted, grouped } from '../../parts/numbers.js';
 import { Prose } from '../../parts/prose.js';
 import type { Trial } from '../../state/state.js';
@@ -41,7 +40,8 @@ export function TopicFindings({
           {({ kind, sentence, examples }) => (
             <li>
               <p>
-                <Badge kind={KINDS[kind][0]}>{KINDS[kind][1]}</Badge> <Prose text={sentence} />
+                <span class={`badge ${KINDS[kind][0]}`}>{KINDS[kind][1]}</span>{' '}
+                <Prose text={sentence} />
               </p>
               <ul>
                 <Some items={examples} atFirst={6} noun="examples">

@@ -1,7 +1,8 @@
 import { EditorView, placeholder } from '@codemirror/view';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { LANES } from '../../client/lane.js';
+import type { Completion } from '../../../compiler/editor/offer.js';
+import { editingLane } from '../../client/lane.js';
 import { type Answered, useAnswer } from '../../client/use-answer.js';
 import type { Page } from '../../client/use-page-state.js';
 import { clauseMarks, showClauses } from '../../editors/clause-marks.js';
@@ -23,9 +24,12 @@ interface Props {
 export function FilterPanel({ page, results }: Props): JSX.Element {
   const { state, change } = page;
   const setup = setupOf(state);
-  const { answer: checked, isStale, error } = useAnswer(LANES.editing, 'check', setup);
-  const context = useRef({ ...setup, seen: results.answer?.seen });
-  context.current = { ...setup, seen: results.answer?.seen };
+  const lane = editingLane(state.messages);
+  const { answer: checked, isStale, error } = useAnswer(lane, 'check', setup);
+  const offer = (filter: string, offset: number): Promise<Completion[]> =>
+    lane.call('offer', { ...setup, seen: results.answer?.seen, filter, offset });
+  const latestOffer = useRef(offer);
+  latestOffer.current = offer;
 
   const { holder, view } = useEditor({
     label: 'Filter',
@@ -34,9 +38,7 @@ export function FilterPanel({ page, results }: Props): JSX.Element {
     extensions: () => [
       highlighting,
       clauseMarks,
-      completion((filter, offset) =>
-        LANES.editing.call('offer', { ...context.current, filter, offset }),
-      ),
+      completion((filter, offset) => latestOffer.current(filter, offset)),
       placeholder('Type a filter. Ctrl+Space lists what fits.'),
       EditorView.lineWrapping,
     ],

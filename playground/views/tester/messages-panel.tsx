@@ -30,6 +30,7 @@ export function MessagesPanel({ page, results, onChoose }: Props): JSX.Element {
       lineNumbers(),
       verdictGutter,
       json(),
+      EditorView.lineWrapping,
       placeholder('{"color": "red", "weight": 5}'),
       EditorView.updateListener.of(({ state, transactions }) => {
         if (!transactions.some((each) => each.isUserEvent('select'))) return;

@@ -75,6 +75,7 @@ function Rows({ page, results }: { page: Page; results: Results }): JSX.Element 
         role="radiogroup"
         aria-label="The message to explain"
         key={results.page.first}
+        style={{ '--digits': `${String(rows.at(-1)?.line).length}ch` }}
       >
         {rows.map(({ index, line, verdict, summary }) => (
           <label class="row" key={index}>
