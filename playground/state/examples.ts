@@ -1,9 +1,12 @@
 import { BLANK, BLANK_TRIAL, type State, type Trial } from './state.js';
 
-const lines = (...messages: object[]): string =>
-  messages.map((message) => JSON.stringify(message)).join('\n');
-
 const indented = (value: object): string => JSON.stringify(value, null, 2);
+
+/** With spaces after commas and colons, at which a long line can wrap. */
+const lines = (...messages: object[]): string =>
+  messages
+    .map((message) => indented(message).replace(/,\n */g, ', ').replace(/\n */g, ''))
+    .join('\n');
 
 const AMQP: Trial = {
   ...BLANK_TRIAL,

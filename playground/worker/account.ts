@@ -51,7 +51,10 @@ const OPENINGS: Readonly<Record<Result, string>> = {
 const MOST_REASONS = 3;
 
 function sentenceFor({ tree, failures }: Explanation): string {
-  const all = failures.length > 0 ? failures.map(({ message }) => message) : decidingReasons(tree);
+  const all =
+    failures.length > 0
+      ? failures.map(({ message }) => message)
+      : decidingClauses(tree).map(({ reason }) => reason);
   const reasons = [...new Set(all)].filter((reason) => reason !== '');
   const opening = OPENINGS[resultOf(tree.result, tree.failed)];
   if (reasons.length === 0) return `${opening}, whatever the message holds.`;
@@ -60,12 +63,12 @@ function sentenceFor({ tree, failures }: Explanation): string {
   return `${opening}, because ${new Intl.ListFormat('en').format(shown)}.`;
 }
 
-/** Those of the clauses that give the whole its result. */
-function decidingReasons(tree: ClauseTree): string[] {
-  if (tree.kind === 'clause') return [tree.reason];
+/** Those that give the whole its result. */
+function decidingClauses(tree: ClauseTree): Extract<ClauseTree, { kind: 'clause' }>[] {
+  if (tree.kind === 'clause') return [tree];
   return tree.children
     .filter(({ result }) => tree.kind === 'not' || result === tree.result)
-    .flatMap(decidingReasons);
+    .flatMap(decidingClauses);
 }
 
 type Placer = (tree: ClauseTree) => Span;
@@ -87,9 +90,10 @@ function stepsOf(tree: ClauseTree, depth: number, place: Placer): Step[] {
 
 const LONGEST_SUMMARY = 200;
 
-/** The values that the filter reads in a message, which tell it from the others better than its start does. */
+/** The values that decide a message's verdict, which tell it from the others better than its start does. */
 export function summaryOf(run: Run, entry: Entry): string {
-  const values = run.judgeFor(entry)?.explain(entry.message).tree.values ?? [];
+  const tree = run.judgeFor(entry)?.explain(entry.message).tree;
+  const values = tree ? decidingClauses(tree).flatMap((clause) => clause.values) : [];
   const told = values.map(
     ({ name, value, description }) =>
       `${name}: ${value === null ? description : JSON.stringify(value)}`,

@@ -5,6 +5,8 @@ import { RecordSplitter } from '../../compiler/tools/messages/record-splitter.js
 
 export interface ParsedRecord {
   readonly line: number;
+  /** Of a record that is never closed: the last line that it has swallowed. */
+  readonly lastLine?: number;
   readonly text: string;
   /** Either this or a problem. */
   readonly object?: JsonObject;
@@ -43,8 +45,14 @@ function recordsIn(lines: readonly string[], from: number, to: number): ParsedRe
     .map(({ line, text = '' }) => parsed(text, from + line));
   const rest = splitter.unfinished();
   if (rest?.what !== 'this record') return records;
-  const [line, problem] = [from + rest.line, 'This JSON lacks a closing brace, bracket or quote.'];
-  return [...records, { line, text: lines[line - 1] as string, problem }];
+  return [...records, unclosed(lines, from + rest.line, to)];
+}
+
+function unclosed(lines: readonly string[], line: number, to: number): ParsedRecord {
+  const lastLine = line + lines.slice(line - 1, to).findLastIndex((each) => each.trim() !== '');
+  const reach = lastLine > line ? `, so it runs on to line ${lastLine}` : '';
+  const problem = `This JSON lacks a closing brace, bracket or quote${reach}.`;
+  return { line, lastLine, text: lines[line - 1] as string, problem };
 }
 
 function parsed(text: string, line: number): ParsedRecord {

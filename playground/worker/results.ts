@@ -27,7 +27,7 @@ interface Overview {
   /** For each message. */
   readonly lines: readonly number[];
   readonly verdicts: readonly Verdict[];
-  readonly badLines: readonly { line: number; problem: string }[];
+  readonly badLines: readonly { line: number; lastLine: number; problem: string }[];
   readonly advice: LayoutAdvice | undefined;
   readonly seen: JsonSchema | undefined;
 }
@@ -76,7 +76,7 @@ const overviewOf = remembering((run: Run): Overview => {
     lines: entries.map(({ line }) => line),
     verdicts,
     badLines: entries
-      .flatMap(({ line, problem }) => (problem ? { line, problem } : []))
+      .flatMap(({ line, lastLine = line, problem }) => (problem ? { line, lastLine, problem } : []))
       .slice(0, MOST_UNDERLINED),
     advice: layoutAdviceFor(run),
     seen: fieldsSeenIn(entries, run.ofJson.scope.layout.name),

@@ -41,6 +41,7 @@ test.each([
   ["a = 1 -- it's a note\nAND b = 2", {}, ['syntax --']],
   ['color = ‘red’ AND a = “b”', {}, ['syntax ‘', 'syntax “']],
   ['x BETWEEN 1 OR y BETWEEN 1 AND 2 AND z <', { dialect: 'jms' }, ['syntax OR', 'syntax']],
+  ['x BETWEEN 1 AND 2 * 3 AND between == 1', {}, ['syntax BETWEEN', 'syntax ==']],
   ['a.b = 1 AND c != 2', { dialect: 'jms' }, ['syntax .', 'syntax !=']],
   ['a = AND sys.Lable = 1', { dialect: 'azure' }, ['syntax AND', 'unknown-field Lable']],
   [

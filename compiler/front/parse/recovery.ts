@@ -92,8 +92,10 @@ class Recovery {
         clauses.push([start, at]);
         start = at + 1;
       }
-      if (type === FilterLexer.BETWEEN || type === FilterLexer.AND || type === FilterLexer.OR)
-        isInBetween = type === FilterLexer.BETWEEN;
+      if (type === FilterLexer.AND || type === FilterLexer.OR) isInBetween = false;
+      // By its spelling, as a dialect without BETWEEN reads it as a name.
+      else if (at > start && /^between$/i.test(this.draft.tokens[at]?.text ?? ''))
+        isInBetween = true;
     }
     return [...clauses, [start, to]];
   }

@@ -55,7 +55,7 @@ export function FilterPanel({ page, results }: Props): JSX.Element {
   }, [view, results.answer, results.isStale]);
 
   const controls = (
-    <>
+    <div class="controls choices">
       <Choice
         label="Dialect"
         choices={DIALECTS}
@@ -68,7 +68,7 @@ export function FilterPanel({ page, results }: Props): JSX.Element {
         value={state.layout}
         onChange={(layout) => change({ layout })}
       />
-    </>
+    </div>
   );
   return (
     <Panel title="Filter" controls={controls} isBusy={isStale}>

@@ -46,9 +46,10 @@ export function MessagesPanel({ page, results, onChoose }: Props): JSX.Element {
   useLayoutEffect(() => {
     if (!view || isStale) return;
     showVerdicts(view, answer?.lines ?? [], answer?.verdicts ?? []);
-    const underlines = answer?.badLines.map(({ line, problem }): Underline => {
-      const { from, to } = view.state.doc.line(line);
-      return { span: { start: from, end: to }, severity: 'error', message: problem };
+    const underlines = answer?.badLines.map(({ line, lastLine, problem }): Underline => {
+      const { doc } = view.state;
+      const span = { start: doc.line(line).from, end: doc.line(lastLine).to };
+      return { span, severity: 'error', message: problem };
     });
     showUnderlines(view, underlines ?? []);
   }, [view, answer, isStale]);

@@ -38,7 +38,7 @@ export function ResultsPanel({ page, results, only, onOnly }: Props): JSX.Elemen
     );
   });
   return (
-    <Panel title="Results" controls={counts} isBusy={isStale}>
+    <Panel title="Results" controls={<div class="controls counts">{counts}</div>} isBusy={isStale}>
       <Trouble text={error} />
       {answer?.advice && <Advice page={page} advice={answer.advice} />}
       {answer && <Rows page={page} results={answer} />}
