@@ -37,7 +37,7 @@ test('the TypeScript examples pass the type checker', () => {
   );
   const cwd = scratch(files);
   mkdirSync(join(cwd, 'node_modules'));
-  for (const name of ['rhea', '@types'])
+  for (const name of ['rhea', '@types', '@codemirror'])
     symlinkSync(join(ROOT, 'node_modules', name), join(cwd, 'node_modules', name));
   symlinkSync(ROOT, join(cwd, 'node_modules/filtc'));
   expect(typeErrors(cwd, Object.keys(files), ['--skipLibCheck', '--types', 'node'])).toBe('');
