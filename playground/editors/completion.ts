@@ -5,7 +5,7 @@ import {
   type CompletionResult,
 } from '@codemirror/autocomplete';
 import type { Extension } from '@codemirror/state';
-import { keymap } from '@codemirror/view';
+import { EditorView, keymap } from '@codemirror/view';
 import type { Completion } from '../../compiler/editor/offer.js';
 
 type Complete = (text: string, offset: number) => Promise<readonly Completion[]>;
@@ -27,6 +27,10 @@ export function completion(complete: Complete): Extension {
   return [
     autocompletion({ override: [source], icons: false }),
     keymap.of([{ key: 'Tab', run: acceptCompletion }]),
+    // Safari lets the keyboard scroll only what can take the focus.
+    EditorView.updateListener.of(({ view }) =>
+      view.dom.querySelector('[role=listbox]')?.setAttribute('tabindex', '0'),
+    ),
   ];
 }
 

@@ -70,11 +70,23 @@ export function reviewRules(text: string, progress: (fraction: number) => void):
       );
       return shown(topic, rules, findings, options);
     });
-    return { problems, topics };
+    return { problems: placedIn(text, problems), topics };
   } catch (error) {
-    if (error instanceof ConfigError) return { problems: error.findings, topics: [] };
+    if (error instanceof ConfigError)
+      return { problems: placedIn(text, error.findings), topics: [] };
     throw error;
   }
+}
+
+/** A finding has its line and column in the file, but its span is in its own filter, if it has one. */
+function placedIn(text: string, findings: readonly FileFinding[]): FileFinding[] {
+  const starts = [0, ...Array.from(text.matchAll(/\n|$/g), ({ index }) => index + 1)];
+  return findings.map((finding) => {
+    const { line, column, span } = finding;
+    const start = (starts[line - 1] ?? 0) + column - 1;
+    const end = span.end > span.start ? start + span.end - span.start : (starts[line] ?? 0) - 1;
+    return { ...finding, span: { start, end } };
+  });
 }
 
 function rulesIn(text: string): {

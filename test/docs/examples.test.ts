@@ -40,7 +40,15 @@ test('the TypeScript examples pass the type checker', () => {
   for (const name of ['rhea', '@types', '@codemirror'])
     symlinkSync(join(ROOT, 'node_modules', name), join(cwd, 'node_modules', name));
   symlinkSync(ROOT, join(cwd, 'node_modules/filtc'));
-  expect(typeErrors(cwd, Object.keys(files), ['--skipLibCheck', '--types', 'node'])).toBe('');
+  expect(
+    typeErrors(cwd, Object.keys(files), [
+      '--skipLibCheck',
+      '--types',
+      'node',
+      '--lib',
+      'es2023,dom',
+    ]),
+  ).toBe('');
 });
 
 test.each(blocks('console'))('command $index of $page prints what is shown', ({ text }) => {

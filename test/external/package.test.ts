@@ -14,6 +14,7 @@ import {
   INSTALL_TIMEOUT,
   pack,
 } from '../support/install.js';
+import { expectPlaygroundToRun } from '../support/playground.js';
 import { exec, node, ROOT, scratch, typeErrors } from '../support/scratch.js';
 
 let tarball, cwd;
@@ -32,6 +33,8 @@ function printed(args, folder = cwd) {
 
 describe('in Node', () => {
   test('it builds and compiles, with types', () => expectToBuildAndCompile(cwd));
+
+  test('it serves the playground', () => expectPlaygroundToRun(cwd));
 
   test.each(['node.mjs', 'node.cjs'])('%s runs without require(esm)', (file) => {
     expect(printed(['--no-experimental-require-module', file, scratch()])).toEqual([

@@ -4,6 +4,9 @@ import { createServer } from 'node:http';
 import { promisify } from 'node:util';
 import { scratch } from './scratch.js';
 
+export const CHROMIUM = process.env.CHROMIUM ?? 'chromium';
+export const ONLY_LOOPBACK = 'host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
+
 const QUIET = [
   'headless',
   'disable-gpu',
@@ -20,18 +23,18 @@ export async function render(url) {
     ...QUIET,
     ...(process.getuid?.() === 0 ? ['no-sandbox'] : []),
     `user-data-dir=${scratch()}`,
-    'host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ONLY_LOOPBACK,
     'dump-dom',
   ];
-  const { stdout } = await promisify(execFile)(process.env.CHROMIUM ?? 'chromium', [
+  const { stdout } = await promisify(execFile)(CHROMIUM, [
     ...flags.map((flag) => `--${flag}`),
     url,
   ]);
   return stdout;
 }
 
-/** The HTML of a page that has run this module under a Content Security Policy. */
-export async function renderScript(script, policy = "script-src 'self'") {
+/** Serves a page that runs this module under a Content Security Policy. */
+export async function serveScript(script, policy) {
   const server = createServer(({ url }, response) => {
     const isScript = url === '/main.js';
     response.writeHead(200, {
@@ -41,9 +44,11 @@ export async function renderScript(script, policy = "script-src 'self'") {
     response.end(isScript ? script : '<body><script type="module" src="/main.js"></script></body>');
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  try {
-    return await render(`http://127.0.0.1:${server.address().port}/`);
-  } finally {
-    server.close();
-  }
+  return { url: `http://127.0.0.1:${server.address().port}/`, close: () => void server.close() };
+}
+
+/** The HTML of that page. */
+export async function renderScript(script, policy = "script-src 'self'") {
+  const { url, close } = await serveScript(script, policy);
+  return render(url).finally(close);
 }
