@@ -1,6 +1,5 @@
 import { scopeOf } from '../../compiler/exports/for-broker.js';
 import {
-  type ConfigFile,
   openConfig,
   type DefinedFilter,
   type Finding,
