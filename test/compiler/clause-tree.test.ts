@@ -96,13 +96,34 @@ test('a clause of a structured filter has the path of its entry', () => {
   ]);
 });
 
+test.each([
+  ['n BETWEEN 1 AND 5', false],
+  ['n NOT BETWEEN 1 AND 5', true],
+  ['NOT (n BETWEEN 1 AND 5)', true],
+])('%s is one clause of the tree, and two of the list', (text, result) => {
+  const { tree, clauses } = compile(text, { layout: 'flat', dialect: 'jms' }).explain({ n: 9 });
+  const span = { start: 0, end: text.length };
+  expect(tree).toMatchObject({ kind: 'clause', span, result, reason: '`n` is the number 9' });
+  expect(valuesOf(tree)).toEqual([['n', 9]]);
+  expect(clauses).toHaveLength(2);
+});
+
+test('a pattern tells a null from an absent value', () => {
+  const told = (event) => treeOf({ eventBridge: { c: [null] } }, event).values[0].description;
+  expect([told({ c: null }), told({})]).toEqual(['null', 'absent or null']);
+});
+
 test.each(DIALECT_NAMES)('in %s, the tree agrees with the result and the list', (dialect) => {
   fc.assert(
     fc.property(filterText(dialect), message, (text, sent) => {
       fc.pre(isValid(text, dialect));
       const { result, clauses, tree } = compile(text, { dialect }).explain(sent);
       expect(tree.result).toBe(result);
-      expect(leavesOf(tree)).toMatchObject(clauses);
+      const leaves = leavesOf(tree);
+      if (!/between/i.test(text)) expect(leaves).toMatchObject(clauses);
+      const holdersOf = ({ span: { start, end } }) =>
+        leaves.filter(({ span }) => span.start <= start && span.end >= end).length;
+      expect(clauses.map(holdersOf)).toEqual(clauses.map(() => 1));
     }),
     { ...SEEDED, numRuns: SEEDED.numRuns / 3 },
   );

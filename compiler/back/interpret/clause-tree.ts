@@ -1,6 +1,11 @@
 /** Cuts a filter into its clauses, and keeps the logic that joins them. */
 import { Failure, MALFORMED_MESSAGE, toResult } from '../../../runtime/index.js';
-import { type Condition, type Quantifier, someNode } from '../../tree/expression.js';
+import {
+  type Condition,
+  type Expression,
+  type Quantifier,
+  someNode,
+} from '../../tree/expression.js';
 import type { Path, Span } from '../../tree/span.js';
 import { type FieldReader, NO_FIELDS } from '../emit/layout.js';
 import { Evaluation } from './evaluation.js';
@@ -28,14 +33,29 @@ type Leaf = Branch & ClauseExplanation & { readonly kind: 'clause' };
 
 export type ClauseTree = Leaf | (Branch & { readonly kind: 'and' | 'or' | 'not' });
 
+export function clausesOf(
+  filter: Condition,
+  narrator: Narrator,
+): { clauses: ClauseExplanation[]; tree: ClauseTree } {
+  const tree = clauseTree(filter, narrator, undefined, writtenPartsOf);
+  // The list has an entry for each bound of a BETWEEN.
+  const listed = someNode(filter, isBetween) ? clauseTree(filter, narrator) : tree;
+  return { clauses: listOfClauses(listed, filter), tree };
+}
+
 /** Each key of a pattern is a clause. */
-export function clauseTree(node: Condition, narrator: Narrator, outerPath?: Path): ClauseTree {
+function clauseTree(
+  node: Condition,
+  narrator: Narrator,
+  outerPath?: Path,
+  cut = partsOf,
+): ClauseTree {
   const { evaluation } = narrator;
   const { kind, span, path = outerPath } = node;
-  const parts = partsOf(node);
+  const parts = cut(node);
   if (parts) {
     const outcome = unlessUnreadable(() => evaluation.outcomeOf(node), MALFORMED_MESSAGE);
-    const children = parts.map((part) => clauseTree(part, narrator, path));
+    const children = parts.map((part) => clauseTree(part, narrator, path, cut));
     // A key of a pattern may hold by a value or by absence.
     if (kind === 'or' && parts.every((part) => part.label && part.path === parts[0]?.path))
       return children.find(({ result }) => result) ?? (children[0] as ClauseTree);
@@ -70,12 +90,24 @@ function partsOf(node: Condition): readonly Condition[] | undefined {
   return !node.written && (node.kind === 'and' || node.kind === 'or') ? node.operands : undefined;
 }
 
+function writtenPartsOf(node: Condition): readonly Condition[] | undefined {
+  if (node.kind === 'not') return writtenPartsOf(node.operand) && [node.operand];
+  return isBetween(node) ? undefined : partsOf(node);
+}
+
+/** The checker makes two comparisons of it, which share its span. */
+function isBetween(node: Expression): boolean {
+  if (node.kind !== 'and' && node.kind !== 'or') return false;
+  const [low, high] = node.operands;
+  return low !== undefined && low.span === high?.span && low.span.end > low.span.start;
+}
+
 function leavesOf(tree: ClauseTree): Leaf[] {
   return tree.kind === 'clause' ? [tree] : tree.children.flatMap(leavesOf);
 }
 
 /** Each way in which a pattern can hold has its keys in the tree, but a key is here only once. */
-export function listOfClauses(tree: ClauseTree, filter: Condition): ClauseExplanation[] {
+function listOfClauses(tree: ClauseTree, filter: Condition): ClauseExplanation[] {
   const labels = new Set<string | undefined>();
   someNode(filter, ({ label }) => !labels.add(label));
   const told = new Map<unknown, ClauseExplanation>();

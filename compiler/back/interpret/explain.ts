@@ -2,7 +2,7 @@ import { Failure, MALFORMED_MESSAGE, toResult, type Value } from '../../../runti
 import type { Dialect } from '../../dialects/dialect.js';
 import type { Condition, Expression } from '../../tree/expression.js';
 import { type Layout, opening } from '../emit/layout.js';
-import { type ClauseTree, clauseTree, listOfClauses } from './clause-tree.js';
+import { type ClauseTree, clausesOf } from './clause-tree.js';
 import { Evaluation } from './evaluation.js';
 import {
   type ClauseExplanation,
@@ -57,8 +57,7 @@ export function explainer(
       ],
       [null, [{ code: MALFORMED_MESSAGE.code, message: UNREADABLE, span: tree.span }]],
     );
-    const explained = clauseTree(tree, narrator);
-    return { result, failures, clauses: listOfClauses(explained, tree), tree: explained };
+    return { result, failures, ...clausesOf(tree, narrator) };
   });
 }
 

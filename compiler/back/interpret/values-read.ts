@@ -1,5 +1,5 @@
 /** The values that a clause took from a message, as plain data. */
-import { Failure, numberOf, Opaque, type Value } from '../../../runtime/index.js';
+import { Failure, NULL_VALUE, numberOf, Opaque, type Value } from '../../../runtime/index.js';
 import { type Expression, itemField, type Quantifier } from '../../tree/expression.js';
 import type { Span } from '../../tree/span.js';
 import { ANY } from '../../tree/types.js';
@@ -30,15 +30,16 @@ export function valuesRead(inputs: readonly Expression[], narrator: Narrator): V
 function ofItems(node: Quantifier, narrator: Narrator): ValueRead[] {
   const { range, condition, isEvery } = node;
   const { evaluation } = narrator;
-  const inputs =
+  const leaf = itemField({ name: '', range }, [], ANY, node.span);
+  // A leaf is there, so its null is no absence.
+  const ofOne = (item: Narrator): ValueRead[] =>
     range.spread === 'leaves'
-      ? [itemField({ name: '', range }, [], ANY, node.span)]
-      : inputsIn(condition);
+      ? [valueRead(leaf, item.evaluation.valueOf(leaf) ?? NULL_VALUE, item)]
+      : valuesRead(inputsIn(condition), item);
   const values: ValueRead[][] = [];
   evaluation.eachItem(node, (ofItem) => {
     const decides = ofItem.outcomeOf(condition) === !isEvery;
-    if (decides || values.length < MOST_ITEM_VALUES)
-      values.push(valuesRead(inputs, narrator.within(ofItem)));
+    if (decides || values.length < MOST_ITEM_VALUES) values.push(ofOne(narrator.within(ofItem)));
     return !decides;
   });
   return values.length > 0
