@@ -2,7 +2,7 @@ import { isSql } from '../analyse.js';
 import type { BuiltIn } from '../dialects/dialect.js';
 import type { Scope } from '../front/check/scope.js';
 import { backendOf, type CompileOptions, scopeOf } from '../options.js';
-import { ANY, describeType, LIST } from '../tree/types.js';
+import { ANY, describeType, LIST, STRING } from '../tree/types.js';
 import { FieldOffers } from './field-offers.js';
 import { keywordsAt } from './keywords.js';
 import type { Completion, Offer } from './offer.js';
@@ -37,7 +37,8 @@ function offersAt(levels: readonly Level[], scope: Scope): Offer[] {
     return reference ? fields.afterDot(reference, test === 'IN' ? LIST : ANY) : [];
   const isAtOperand = expected === 'condition' || expected === 'operand';
   const about = isAtOperand ? subject : level.isComputed ? undefined : reference;
-  const keywords = keywordsAt(level, fields.typeOf(about), dialect);
+  const type = fields.typeOf(about);
+  const keywords = keywordsAt(level, type, dialect);
   if (!isAtOperand) return keywords;
   if (kind === 'exists') return fields.atStart(ANY, false);
   const isPattern = test === 'LIKE' || test === 'ESCAPE';
@@ -47,9 +48,10 @@ function offersAt(levels: readonly Level[], scope: Scope): Offer[] {
   if (dialect.needsLiteralOperands && (isPattern || kind === 'items'))
     return [...values, ...parametersOf(scope)];
   const names = [...fields.atStart(ANY, false), ...functionsOf(scope)];
-  return expected === 'operand'
-    ? [...values, ...parametersOf(scope), ...keywords, ...names]
-    : [...names, ...keywords, ...parametersOf(scope)];
+  if (expected === 'condition') return [...names, ...keywords, ...parametersOf(scope)];
+  // TRUE and FALSE are likely only beside a field that is known to be a boolean.
+  const rest = type & STRING ? [...names, ...keywords] : [...keywords, ...names];
+  return [...values, ...parametersOf(scope), ...rest];
 }
 
 function parametersOf({ params }: Scope): Offer[] {

@@ -48,7 +48,7 @@ export function placedInJson(diagnostics: Diagnostic[], text: string, depth = 0)
   if (diagnostics.length === 0) return diagnostics;
   const whole = { start: 0, end: text.length };
   const isLimit = diagnostics.some(({ code }) => code === 'limit');
-  const fault = isLimit ? whole : faultIn(text);
+  const fault = isLimit ? whole : faultIn(text, depth > 0);
   const spans = fault ? undefined : new JsonSpans(text);
   return diagnostics.map((diagnostic) => {
     const { path = [], drawing } = diagnostic;
@@ -59,9 +59,9 @@ export function placedInJson(diagnostics: Diagnostic[], text: string, depth = 0)
 }
 
 /** Engines word their errors as they like, but this parser always names the position. */
-function faultIn(text: string): Span | undefined {
+function faultIn(text: string, mayRepeatKeys: boolean): Span | undefined {
   try {
-    parseJson(text);
+    parseJson(text, null, mayRepeatKeys ? { onDuplicateKey: () => undefined } : {});
     return undefined;
   } catch (error) {
     const position = /at position (\d+)$/.exec((error as Error).message)?.[1];

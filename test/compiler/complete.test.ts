@@ -132,3 +132,9 @@ test.each([...DIALECT_NAMES, 'event'])('in %s, the parser takes every completion
     { ...SEEDED, numRuns: SEEDED.numRuns / 2 },
   );
 });
+
+test('TRUE and FALSE come first only beside a boolean', () => {
+  const labels = (marked) => at(marked, FLAT).map(({ label }) => label);
+  expect(labels('gift = |').slice(0, 2)).toEqual(['TRUE', 'FALSE']);
+  expect(labels('LOWER(color) = |').slice(-2)).toEqual(['TRUE', 'FALSE']);
+});

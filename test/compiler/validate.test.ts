@@ -35,6 +35,8 @@ test.each([
   ],
   ['a = 1 AND AND b = ', {}, ['syntax AND', 'syntax']],
   ["a = 'x AND b == 1", {}, ["syntax 'x AND b == 1"]],
+  ['(price * qty', {}, ['syntax']],
+  ['a = 1 AND ((b + 1', {}, ['syntax']],
   ['a = 1) AND b = = 2', {}, ['syntax )', 'syntax =']],
   ['(a = 1 AND b = 0x1', {}, ['bad-literal 0x1', 'syntax']],
   ['a = 1.e AND b = 0x1 AND c = 5L', {}, ['syntax e', 'bad-literal 0x1', 'bad-literal 5L']],

@@ -26,4 +26,9 @@ test("the manual's filter box completes and underlines", async () => {
   await box.pressSequentially(" > 3 AND colour = 'red'");
   await soon(() => page.locator('.cm-lintRange').allTextContents()).toEqual(['colour']);
   expect(await box.textContent()).toBe("weight > 3 AND colour = 'red'");
+  await box.pressSequentially(' OR');
+  // Long enough for a list to open, and to start taking keys.
+  await page.waitForTimeout(500);
+  await box.press('Enter');
+  await soon(() => page.locator('.cm-line').count()).toBe(2);
 });

@@ -44,6 +44,15 @@ const STAND_IN: Syntax = {
   span: NO_SPAN,
 };
 
+const VALUE_KINDS: readonly Syntax['kind'][] = [
+  'literal',
+  'parameter',
+  'reference',
+  'call',
+  'sign',
+  'arithmetic',
+];
+
 /** The tokens from `from`, up to but without `to`. */
 type Range = readonly [from: number, to: number];
 
@@ -78,9 +87,17 @@ class Recovery {
   }
 
   /** Only the checker reads the result, so AND may stand for OR, and a NOT before a bracket may go. */
-  private logic(range: Range, depth: number): Syntax {
+  private logic(range: Range, depth: number): Syntax<'and'> {
     const operands = this.clausesIn(range).map((clause) => this.clause(clause, depth));
     return { kind: 'and', operands, span: NO_SPAN };
+  }
+
+  /** A bracket that is still open may hold the start of a sum, which is no condition yet. */
+  private group(range: Range, depth: number): Syntax {
+    const logic = this.logic(range, depth);
+    const [first, second] = logic.operands as [Syntax, Syntax?];
+    if (second || this.typeAt(range[1]) !== Token.EOF) return logic;
+    return VALUE_KINDS.includes(first.kind) ? STAND_IN : logic;
   }
 
   private clausesIn([from, to]: Range): Range[] {
@@ -107,7 +124,7 @@ class Recovery {
     if (depth + start - from >= this.maxDepth) return STAND_IN;
     const end = this.ends.get(start) ?? -1;
     if (end < to - 1) return this.alone([from, to]) ?? STAND_IN;
-    if (this.typeAt(start) === FilterLexer.OPEN) return this.logic([start + 1, end], depth + 1);
+    if (this.typeAt(start) === FilterLexer.OPEN) return this.group([start + 1, end], depth + 1);
     const tokens = this.draft.tokens.slice(start, end);
     const body = start + 1 + tokens.findIndex(({ type }) => type === FilterLexer.SATISFIES);
     if (body === start) return this.alone([from, to]) ?? STAND_IN;
