@@ -1,14 +1,15 @@
 /** The page's state, from a link or from the tab's storage, and the notices about where it came from. */
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { OPENING } from '../state/examples.js';
-import { pack, unpack, UnpackError } from '../state/packing.js';
+import { unpack } from '../state/packing.js';
 import type { State } from '../state/state.js';
+import { type Direction, Replacements } from './replacements.js';
+import { keepInStorage, restored } from './storage.js';
 
 export interface Notice {
   readonly text: string;
+  /** Any other is about a replacement. */
   readonly isProblem?: boolean;
-  /** What was replaced. */
-  readonly undo?: Partial<State>;
 }
 
 export interface Page {
@@ -17,81 +18,79 @@ export interface Page {
   readonly change: (changes: Partial<State>) => void;
   /** For a change that takes away what was typed, and so can be undone. */
   readonly replace: (changes: Partial<State>, text: string) => void;
+  readonly canStep: (direction: Direction) => boolean;
+  readonly step: (direction: Direction) => void;
   readonly notify: (notice: Notice | undefined) => void;
 }
 
 export interface Start {
   readonly state: State;
   readonly notice?: Notice;
+  readonly replacements: Replacements;
 }
 
-const STORAGE_KEY = 'filtc-playground';
+const LINK_IS_OPEN = 'The link is open.';
+
+const STEPS: Readonly<Record<Direction, string>> = {
+  undo: 'What was replaced is back.',
+  redo: 'The change is made again.',
+};
 
 export async function starting(): Promise<Start> {
+  const replacements = new Replacements();
   const saved = await restored();
-  return { ...saved, ...(await openLink(saved.state === OPENING ? undefined : saved.state)) };
-}
-
-async function restored(): Promise<Start> {
-  try {
-    const packed = sessionStorage.getItem(STORAGE_KEY);
-    return { state: packed === null ? OPENING : await unpack(packed) };
-  } catch (error) {
-    // A browser may forbid storage.
-    if (!(error instanceof UnpackError)) return { state: OPENING };
-    const text = `The work saved in this tab ${error.message}`;
-    return { state: OPENING, notice: { text, isProblem: true } };
+  const link = await openLink();
+  if (link.state === undefined) {
+    const text = link.problem ?? saved.problem;
+    return {
+      state: saved.state,
+      notice: text ? { text, isProblem: true } : undefined,
+      replacements,
+    };
   }
+  if (saved.state === OPENING) return { state: link.state, replacements };
+  replacements.record(link.state, saved.state);
+  return { state: link.state, notice: { text: LINK_IS_OPEN }, replacements };
 }
 
 /** Takes the link out of the address, or a reload would undo every edit since. */
-async function openLink(before: State | undefined): Promise<Partial<Start> | undefined> {
-  if (location.hash.length <= 1) return undefined;
+async function openLink(): Promise<{ state?: State; problem?: string }> {
+  if (location.hash.length <= 1) return {};
   try {
     const state = await unpack(location.hash.slice(1));
     history.replaceState(null, '', location.pathname + location.search);
-    return { state, notice: before && { text: 'The link is open.', undo: before } };
+    return { state };
   } catch (error) {
-    return { notice: { text: `This link ${(error as Error).message}`, isProblem: true } };
+    return { problem: `This link ${(error as Error).message}` };
   }
 }
 
-export function usePageState(start: Start): Page {
+export function usePageState({ replacements, ...start }: Start): Page {
   const [state, setState] = useState(start.state);
   const [notice, notify] = useState(start.notice);
   const latest = useRef(state);
   const change: Page['change'] = (changes) =>
     setState((latest.current = { ...latest.current, ...changes }));
   const replace: Page['replace'] = (changes, text) => {
-    const names = Object.keys(changes) as (keyof State)[];
-    notify({ text, undo: Object.fromEntries(names.map((name) => [name, latest.current[name]])) });
+    replacements.record(changes, latest.current);
     change(changes);
+    notify({ text });
+  };
+  const step: Page['step'] = (direction) => {
+    const changes = replacements.step(direction, latest.current);
+    if (changes === undefined) return;
+    change(changes);
+    notify({ text: STEPS[direction] });
   };
   useEffect(() => {
     keepInStorage(() => latest.current);
     const follow = async (): Promise<void> => {
-      const opened = await openLink(latest.current);
-      if (opened?.state) change(opened.state);
-      if (opened) notify(opened.notice);
+      const link = await openLink();
+      if (link.state) replace(link.state, LINK_IS_OPEN);
+      if (link.problem) notify({ text: link.problem, isProblem: true });
     };
     addEventListener('hashchange', () => void follow());
   }, []);
-  return { state, notice, change, replace, notify };
-}
-
-/** Only as the page is left or hidden: many messages take too long to pack at each key. */
-function keepInStorage(current: () => State): void {
-  let saved = OPENING;
-  const save = (event: Event): void => {
-    const state = current();
-    try {
-      if (state !== saved) sessionStorage.setItem(STORAGE_KEY, pack(state));
-      saved = state;
-    } catch {
-      // It does not fit, so the browser is to ask before it leaves.
-      event.preventDefault();
-    }
-  };
-  addEventListener('beforeunload', save);
-  document.addEventListener('visibilitychange', save);
+  const canStep: Page['canStep'] = (direction) => replacements.can(direction);
+  return { state, notice, change, replace, canStep, step, notify };
 }

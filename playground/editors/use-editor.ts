@@ -1,5 +1,5 @@
 /** CodeMirror, bound to a text of the page's state. */
-import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { defaultKeymap, history, historyField, historyKeymap } from '@codemirror/commands';
 import { bracketMatching, syntaxHighlighting } from '@codemirror/language';
 import { EditorState, type Extension } from '@codemirror/state';
 import { EditorView, highlightSpecialChars, keymap } from '@codemirror/view';
@@ -17,6 +17,9 @@ interface EditorSettings {
   readonly extensions: () => Extension;
 }
 
+/** By label, each editor as it was when its view was left, so that Ctrl+Z still reaches back. */
+const closed = new Map<string, EditorState>();
+
 export function useEditor(settings: EditorSettings): {
   holder: RefObject<HTMLDivElement | null>;
   view: EditorView | undefined;
@@ -29,17 +32,20 @@ export function useEditor(settings: EditorSettings): {
 
   useLayoutEffect(() => {
     const { label, text, onChange, extensions } = settings;
+    const before = closed.get(label);
+    shown.current = before?.doc.toString() ?? text;
     const listener = EditorView.updateListener.of(({ docChanged, state }) => {
       const typed = docChanged ? state.doc.toString() : shown.current;
       if (typed !== shown.current) latest.current.onChange?.((shown.current = typed));
     });
     const created = new EditorView({
       parent: holder.current as HTMLDivElement,
-      doc: text,
+      doc: before?.doc ?? text,
       extensions: [
         extensions(),
         listener,
         history(),
+        before ? historyField.init(() => before.field(historyField)) : [],
         bracketMatching(),
         highlightSpecialChars(),
         syntaxHighlighting(classHighlighter),
@@ -50,7 +56,10 @@ export function useEditor(settings: EditorSettings): {
       ],
     });
     setView(created);
-    return () => created.destroy();
+    return () => {
+      if (onChange) closed.set(label, created.state);
+      created.destroy();
+    };
   }, []);
 
   useLayoutEffect(() => {

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import type { Direction } from '../client/replacements.js';
 import { type Page, type Start, usePageState } from '../client/use-page-state.js';
 import { TabPanel, Tabs } from '../parts/tabs.js';
 import { VIEWS } from '../state/state.js';
@@ -37,18 +38,26 @@ export function App({ start }: { start: Start }): JSX.Element {
   );
 }
 
-function NoticeBar({ page: { notice, change, notify } }: { page: Page }): JSX.Element {
-  const close = (changes = {}): void => {
-    change(changes);
+function NoticeBar({ page }: { page: Page }): JSX.Element {
+  const { state, notice, canStep, step, notify } = page;
+  // A button that became `disabled` would lose the focus.
+  const stepper = (label: string, direction: Direction): JSX.Element => (
+    <button aria-disabled={!canStep(direction)} onClick={() => step(direction)}>
+      {label}
+    </button>
+  );
+  const dismiss = (): void => {
     notify(undefined);
+    document.getElementById(`view-${state.view}`)?.focus({ preventScroll: true });
   };
   return (
     <div class="notices" aria-live="polite">
       {notice && (
         <div class={notice.isProblem ? 'notice trouble' : 'notice'}>
           <p role={notice.isProblem ? 'alert' : undefined}>{notice.text}</p>
-          {notice.undo && <button onClick={() => close(notice.undo)}>Undo</button>}
-          <button onClick={() => close()}>Dismiss</button>
+          {!notice.isProblem && stepper('Undo', 'undo')}
+          {!notice.isProblem && stepper('Redo', 'redo')}
+          <button onClick={dismiss}>Dismiss</button>
         </div>
       )}
     </div>

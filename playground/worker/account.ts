@@ -23,6 +23,7 @@ export interface Step {
 export interface Account {
   readonly index: number;
   readonly line: number;
+  readonly column: number | undefined;
   readonly verdict: Verdict;
   readonly sentence: string;
   /** The filter's tree, from the top down. */
@@ -35,6 +36,7 @@ export function accountOf(run: Run, index: number): Account {
   return {
     index,
     line: entry.line,
+    column: entry.column,
     verdict,
     sentence: explanation ? sentenceFor(explanation) : run.whyUntested(entry),
     steps: explanation ? stepsOf(explanation.tree, 0, placerFor(run.reading)) : [],
@@ -90,14 +92,14 @@ function stepsOf(tree: ClauseTree, depth: number, place: Placer): Step[] {
 
 const LONGEST_SUMMARY = 200;
 
+/** The spelling of such a value already shows its kind. */
+const KIND = /^the (string|number|boolean) /;
+
 /** The values that decide a message's verdict, which tell it from the others better than its start does. */
 export function summaryOf(run: Run, entry: Entry): string {
   const tree = run.judgeFor(entry)?.explain(entry.message).tree;
   const values = tree ? decidingClauses(tree).flatMap((clause) => clause.values) : [];
-  const told = values.map(
-    ({ name, value, description }) =>
-      `${name}: ${value === null ? description : JSON.stringify(value)}`,
-  );
+  const told = values.map(({ name, description }) => `${name}: ${description.replace(KIND, '')}`);
   const summary = entry.problem ?? ([...new Set(told)].join(', ') || entry.text);
   return printable(summary.slice(0, LONGEST_SUMMARY));
 }

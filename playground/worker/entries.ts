@@ -30,12 +30,12 @@ export const entriesIn = remembering((text: string, layout: string): Entry[] => 
 });
 
 function entryOf(record: ParsedRecord, layout: string): Entry {
-  const { line, text, object } = record;
+  const { line, column, text, object } = record;
   if (object === undefined) return record;
   try {
     return { ...record, message: layout === 'json' ? text : toMessage(object, { layout }) };
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    return { line, text, problem: `In the layout ${layout}, ${error.message}` };
+    return { line, column, text, problem: `In the layout ${layout}, ${error.message}` };
   }
 }

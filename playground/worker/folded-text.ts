@@ -55,6 +55,8 @@ function spelt(node: Expression, dialect: Dialect): Expression {
     case 'like':
       return { ...node, operand: inner(node.operand), pattern: inner(node.pattern) };
     case 'quantifier':
+      // A pattern's nested keys are told by their whole paths.
+      if (node.range.spread === 'objects') return inner(node.condition);
       return { ...node, condition: inner(node.condition) };
     case 'and':
     case 'or':

@@ -8,6 +8,10 @@ import { results } from './results.js';
 
 export type Progress = (fraction: number) => void;
 
+function notLoaded(): never {
+  throw new Error('This part of the page did not load. Check that its server runs, and reload.');
+}
+
 export const OPERATIONS = {
   check,
   offer,
@@ -16,9 +20,10 @@ export const OPERATIONS = {
   compareBrokers,
   race,
   // These bring Prettier, YAML and the solver, which the first load does without.
-  module: async (request: ModuleRequest) => (await import('./module.js')).moduleOf(request),
+  module: async (request: ModuleRequest) =>
+    (await import('./module.js').catch(notLoaded)).moduleOf(request),
   review: async ({ rules }: { rules: string }, progress: Progress) =>
-    (await import('./rule-review.js')).reviewRules(rules, progress),
+    (await import('./rule-review.js').catch(notLoaded)).reviewRules(rules, progress),
 };
 
 export type Operation = keyof typeof OPERATIONS;

@@ -6,6 +6,7 @@ import type { Scope } from '../../compiler/front/check/scope.js';
 import { type CompileOptions, scopeOf } from '../../compiler/options.js';
 import { type Setup, setupOf } from '../state/state.js';
 import { type OptionProblems, optionsOf } from './options.js';
+import { withPageHint } from './page-hints.js';
 import { remembering } from './remembering.js';
 
 export class Reading {
@@ -28,7 +29,7 @@ export class Reading {
     this.jsonDepth = dialect === 'pattern' ? 1 : isSql(filter, this.scope) ? undefined : 0;
     const { analysis, diagnostics } = examine(this.definition, this.scope);
     this.analysis = Object.keys(problems).length === 0 ? analysis : undefined;
-    this.diagnostics = this.placed(diagnostics);
+    this.diagnostics = this.placed(diagnostics.map(withPageHint));
   }
 
   /** With their spans in the editor's text, and in its order. */

@@ -1,5 +1,6 @@
 /** A run as the page shows it: its totals, the rows around the chosen message, and an account of that one. */
 import type { JsonSchema } from '../../compiler/front/check/schema.js';
+import type { Span } from '../../compiler/tree/span.js';
 import type { Trial } from '../state/state.js';
 import type { Verdict } from '../state/verdicts.js';
 import { type Account, accountOf, summaryOf } from './account.js';
@@ -18,16 +19,26 @@ export interface ResultsRequest extends Trial {
 export interface Row {
   readonly index: number;
   readonly line: number;
+  readonly column: number | undefined;
   readonly verdict: Verdict;
   readonly summary: string;
+}
+
+export interface BadLine {
+  readonly line: number;
+  readonly lastLine: number;
+  /** Where it starts and ends, if it has only a part of its line. */
+  readonly part: Span | undefined;
+  readonly problem: string;
 }
 
 interface Overview {
   readonly counts: Partial<Record<Verdict, number>>;
   /** For each message. */
   readonly lines: readonly number[];
+  readonly columns: readonly number[];
   readonly verdicts: readonly Verdict[];
-  readonly badLines: readonly { line: number; lastLine: number; problem: string }[];
+  readonly badLines: readonly BadLine[];
   readonly advice: LayoutAdvice | undefined;
   readonly seen: JsonSchema | undefined;
 }
@@ -55,7 +66,13 @@ export function results(request: ResultsRequest): Results {
   const rows = listed.slice(first, first + ROWS_PER_PAGE).map((index): Row => {
     const entry = run.entries[index] as Entry;
     const verdict = run.verdicts[index] as Verdict;
-    return { index, line: entry.line, verdict, summary: summaryOf(run, entry) };
+    return {
+      index,
+      line: entry.line,
+      column: entry.column,
+      verdict,
+      summary: summaryOf(run, entry),
+    };
   });
   const [previous, next] = [listed[first - ROWS_PER_PAGE], listed[first + ROWS_PER_PAGE]];
   const chosen = listed[position];
@@ -74,11 +91,18 @@ const overviewOf = remembering((run: Run): Overview => {
   return {
     counts,
     lines: entries.map(({ line }) => line),
+    columns: entries.map(({ column = 1 }) => column),
     verdicts,
     badLines: entries
-      .flatMap(({ line, lastLine = line, problem }) => (problem ? { line, lastLine, problem } : []))
-      .slice(0, MOST_UNDERLINED),
+      .filter(({ problem }) => problem)
+      .slice(0, MOST_UNDERLINED)
+      .map(badLineOf),
     advice: layoutAdviceFor(run),
     seen: fieldsSeenIn(entries, run.ofJson.scope.layout.name),
   };
 });
+
+function badLineOf({ line, column, lastLine = line, text, problem = '' }: Entry): BadLine {
+  const part = column ? { start: column - 1, end: column - 1 + text.length } : undefined;
+  return { line, lastLine, part, problem };
+}

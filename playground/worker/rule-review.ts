@@ -13,6 +13,7 @@ import type { DefinedFilter } from '../../compiler/tools/manifest/filter-setting
 import { defaultRulesIn, manifestIn } from '../../compiler/tools/manifest/manifest-contents.js';
 import { addTo } from '../../runtime/index.js';
 import { LONGEST_TEXT, type Trial } from '../state/state.js';
+import { withPageHint } from './page-hints.js';
 import { type Junction, trialFor } from './rule-trials.js';
 
 export interface Example {
@@ -54,6 +55,7 @@ interface Rule extends DefinedFilter {
 export function reviewRules(text: string, progress: (fraction: number) => void): RuleReview {
   if (text.length > LONGEST_TEXT)
     throw new Error(`The rules are longer than ${LONGEST_TEXT / 1e6} MB.`);
+  if (text.trim() === '') return { problems: [], topics: [] };
   try {
     const { filters, options, problems } = rulesIn(text);
     const solver = solverForRules(options);
@@ -85,7 +87,7 @@ function placedIn(text: string, findings: readonly FileFinding[]): FileFinding[]
     const { line, column, span } = finding;
     const start = (starts[line - 1] ?? 0) + column - 1;
     const end = span.end > span.start ? start + span.end - span.start : (starts[line] ?? 0) - 1;
-    return { ...finding, span: { start, end } };
+    return { ...withPageHint(finding), span: { start, end } };
   });
 }
 

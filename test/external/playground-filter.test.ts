@@ -33,6 +33,23 @@ describe('the examples', () => {
     await press('Undo');
     expect(await textIn('Filter')).toBe('mine = 1');
   });
+
+  test('Undo reaches back past several, and Redo returns what was typed since', async () => {
+    const { page, paste, press, textIn } = await openPlayground();
+    await paste('Filter', 'first = 1');
+    await press('JMS');
+    await paste('Filter', 'second = 2');
+    await press('NULL trap');
+    await paste('Filter', 'third = 3');
+    const seen = [];
+    for (const button of ['Undo', 'Undo', 'Redo', 'Redo']) {
+      await press(button);
+      seen.push(await textIn('Filter'));
+    }
+    expect(seen).toEqual(['second = 2', 'first = 1', 'second = 2', 'third = 3']);
+    await press('Dismiss');
+    expect(await page.evaluate(() => document.activeElement.textContent)).toBe('Tester');
+  });
 });
 
 describe('typing', () => {
@@ -69,6 +86,38 @@ describe('typing', () => {
     const { texts, text } = await openPlayground({ filter, dialect: 'pattern', layout: 'json' });
     expect((await texts('.filter .cm-lintRange')).join('')).toContain('numeric');
     expect(await text('.problems button')).toContain('line 2');
+  });
+
+  test('a pattern in another dialect leads to the menu, and then runs', async () => {
+    const { text, select, tab, verdicts } = await openPlayground({
+      filter: '{"source": ["b"], "detail": {"n": [1]}}',
+      layout: 'rhea',
+      messages: jsonLines({ source: 'b', detail: { n: 1 } }),
+    });
+    expect(await text('.problems li >> nth=0')).toContain('dialect EventBridge pattern');
+    await select('Dialect', 'EventBridge pattern');
+    expect(await verdicts()).toEqual(['Match']);
+    await tab('Folded');
+    await soon(() => text('.folded')).toBe('source: ["b"] AND detail.n: [1]');
+  });
+
+  test("a key that a pattern repeats does not move a mistake's underline", async () => {
+    const filter = '{"a": [1], "a": [2], "size": [{"numeric": ["~", 1]}]}';
+    const { texts } = await openPlayground({ filter, dialect: 'pattern', layout: 'json' });
+    expect((await texts('.filter .cm-lintRange')).join('')).toContain('"numeric": ["~", 1]');
+  });
+
+  test('Ctrl+Z still works after a visit to another view', async () => {
+    const { editor, paste, tab, textIn, verdicts } = await openPlayground({
+      filter: 'a = 1',
+      messages: '{"a": 1}',
+    });
+    await paste('Filter', 'a = 2');
+    await tab('Rule sets');
+    await tab('Tester');
+    await editor('Filter').press('ControlOrMeta+z');
+    expect(await textIn('Filter')).toBe('a = 1');
+    await soon(verdicts).toEqual(['Match']);
   });
 
   test("completion offers the schema's paths and values", async () => {
@@ -146,11 +195,35 @@ describe('choosing a message', () => {
   test('each result shows the values that decided it', async () => {
     const { texts } = await openPlayground();
     expect((await texts('.row .summary')).slice(1)).toEqual([
-      'color: "blue"',
+      "color: 'blue'",
       'weight: absent or null',
-      'weight: "12"',
-      'p.subject: "refund"',
+      "weight: '12'",
+      "p.subject: 'refund'",
     ]);
+  });
+
+  test('a large integer is not shown as a string', async () => {
+    const messages = '{"id": 9007199254740993}\n{"id": "9007199254740993"}';
+    const { texts } = await openPlayground({ filter: 'id > 0', layout: 'json', messages });
+    expect(await texts('.row .summary')).toEqual([
+      'id: 9007199254740993',
+      "id: '9007199254740993'",
+    ]);
+  });
+
+  test('a BETWEEN that holds at one bound only is marked false', async () => {
+    const filter = 'n BETWEEN 1 AND 5';
+    const { clauses } = await openPlayground({ filter, dialect: 'jms', messages: '{"n": 9}' });
+    expect(await clauses()).toEqual([`${filter}: False`]);
+  });
+
+  test('works among several on one line', async () => {
+    const messages = '[{"n": 1}, {"n": oops}, {"n": nope}, {"n": 444}]';
+    const { page, text, texts } = await openPlayground({ filter: 'n > 2', messages });
+    expect(await texts('.row .line')).toEqual(['Line 1:2', 'Line 1:12', 'Line 1:25', 'Line 1:38']);
+    expect((await texts('.messages .cm-lintRange')).join('')).toBe('{"n": oops}{"n": nope}');
+    await page.locator('.messages').getByText('444').click();
+    await soon(() => text('.sentence')).toContain('Line 1, column 38. It matches');
   });
 });
 

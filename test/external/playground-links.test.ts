@@ -109,7 +109,7 @@ describe('a reload', () => {
   });
 
   test('asks first, if the work is too large to keep or to share', async () => {
-    const { page, paste, press, text, counts } = await openPlayground({ filter: 'TRUE' });
+    const { page, paste, press, text, textIn, counts } = await openPlayground({ filter: 'TRUE' });
     const noise = () => ({ id: randomBytes(3000).toString('base64') });
     await paste('Messages', jsonLines(...Array.from({ length: 2000 }, noise)));
     await press('Share');
@@ -120,6 +120,10 @@ describe('a reload', () => {
     expect(dialog.type()).toBe('beforeunload');
     await dialog.dismiss();
     expect(await counts()).toEqual(['Match 2,000']);
+    page.once('dialog', (again) => again.accept());
+    await page.reload();
+    expect(await text('.notice p')).toContain('The messages were too large to keep.');
+    expect([await textIn('Filter'), await counts()]).toEqual(['TRUE', []]);
   });
 });
 

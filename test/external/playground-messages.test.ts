@@ -57,6 +57,23 @@ describe('a bad line', () => {
     expect((await texts('.messages .cm-lintRange')).join('')).toBe(line);
   });
 
+  test.each(['// GET /orders/{id}', '12:00:01 INFO the handler got {', '{"color": "red'])(
+    '%s leaves indented messages whole',
+    async (line) => {
+      const order = (color) => JSON.stringify({ color, items: [{ color: 'red' }] }, null, 2);
+      const messages = [line, order('blue'), order('red')].join('\n');
+      const { verdicts } = await openPlayground({ filter: "color = 'red'", messages });
+      expect(await verdicts()).toEqual(['Bad line', 'No match', 'Match']);
+    },
+  );
+
+  test('in an indented array says where its mistake is', async () => {
+    const messages = JSON.stringify(MESSAGES, null, 2).replace('"blue"', '"blue" "x"');
+    const { verdicts, texts } = await openPlayground({ ...START, messages });
+    expect(await verdicts()).toEqual(['Match', 'Bad line', 'Unknown']);
+    expect((await texts('.row .summary'))[1]).toMatch(/, just after ….*"color": "blue"$/);
+  });
+
   test('that swallows others says how far it runs', async () => {
     const messages = ['{oops', 'hello', '', red].join('\n');
     const { verdicts, texts } = await openPlayground({ ...START, messages });
@@ -82,9 +99,27 @@ test('each result has a word, and a sign of its own beside its line', async () =
 });
 
 test('messages of another layout are noticed', async () => {
-  const { press, verdicts } = await openPlayground({ ...START, layout: 'flat', messages: LINES });
+  const { page, press, verdicts } = await openPlayground({
+    ...START,
+    layout: 'flat',
+    messages: LINES,
+  });
   await press('Use the layout rhea');
   expect(await verdicts()).toEqual(WANTED);
+  expect(await page.locator('.rows :focus').count()).toBe(1);
+});
+
+test('new messages are all listed, though the old were narrowed down', async () => {
+  const { press, paste, verdicts } = await openPlayground({ ...START, messages: LINES });
+  await press('Match 1');
+  expect(await verdicts()).toEqual(['Match']);
+  await paste('Messages', `${LINES}\n${LINES}`);
+  await soon(verdicts).toEqual([...WANTED, ...WANTED]);
+});
+
+test('a screen reader hears no count of matches while the filter has an error', async () => {
+  const { text } = await openPlayground({ filter: 'a =', messages: '{}' });
+  expect(await text('.for-readers[role=status]')).toBe('1 message not tested.');
 });
 
 describe('files', () => {

@@ -48,9 +48,27 @@ test("an example takes the file's dialect and parameters with it", async () => {
 });
 
 test('a mistake in a rule is underlined where it stands', async () => {
-  const { texts, text } = await openRules("filters:\n  a: x = 1\n  b: p.subjet = 'x'\n");
+  const { page, texts, text } = await openRules("filters:\n  a: x = 1\n  b: p.subjet = 'x'\n");
   expect((await texts('.rules .cm-lintRange')).join('')).toBe('subjet');
   expect(await text('.problems button')).toBe('at line 3, column 8');
+  const { y, height } = await page.locator('.problems').boundingBox();
+  expect(y + height).toBeLessThan(page.viewportSize().height / 2);
+});
+
+test('no rules are no mistake', async () => {
+  const { texts } = await openRules('\n');
+  expect(await texts('.problems li')).toEqual([]);
+});
+
+test('a review that cannot be loaded says so', async () => {
+  const { page, tab, text } = await openPlayground();
+  await page
+    .context()
+    .route(/rule-review/, (route) =>
+      route.fulfill({ contentType: 'text/javascript', body: 'export {' }),
+    );
+  await tab('Rule sets');
+  expect(await text('.trouble')).toContain('This part of the page did not load.');
 });
 
 test("the emulator's file can be dropped", async () => {

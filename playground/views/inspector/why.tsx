@@ -9,11 +9,15 @@ const [MOST_STEPS, DEEPEST_INDENT] = [200, 8];
 
 export function Why({ account }: { account: Account | undefined }): JSX.Element {
   if (account === undefined) return <p class="quiet">There is no message to explain.</p>;
-  const { line, sentence, steps, verdict } = account;
+  const { line, column, sentence, steps, verdict } = account;
   return (
     <>
       <p class="sentence" aria-live="polite">
-        <strong>Line {line}.</strong> <Prose text={sentence} />
+        <strong>
+          Line {line}
+          {column && `, column ${column}`}.
+        </strong>{' '}
+        <Prose text={sentence} />
       </p>
       {steps.length > 0 && (
         <ol class="steps" aria-label="The filter's clauses">

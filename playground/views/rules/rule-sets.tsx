@@ -47,13 +47,6 @@ export function RuleSets({ page }: { page: Page }): JSX.Element {
       <div class="column">
         <Panel title="Rules" controls={<FileOpener page={page} into="rules" />}>
           <div ref={holder} class="editor rules" />
-          <div aria-live="polite">
-            <Problems
-              problems={answer?.problems ?? []}
-              text={rules}
-              onSelect={(span) => view && select(view, span)}
-            />
-          </div>
           <p class="quiet footnote">
             Paste or drop a manifest, or Service Bus rules from an ARM template or the emulator.
           </p>
@@ -61,11 +54,18 @@ export function RuleSets({ page }: { page: Page }): JSX.Element {
       </div>
       <div class="column">
         <Panel title="Review" controls={meter} isBusy={isStale}>
-          <Trouble text={error} />
+          <div aria-live="polite">
+            <Trouble text={error} />
+            <Problems
+              problems={answer?.problems ?? []}
+              text={rules}
+              onSelect={(span) => view && select(view, span)}
+            />
+          </div>
           {topics}
           {!topics?.length && !error && (
             <p class="quiet empty">
-              {answer ? 'The review appears once the rules have no errors.' : 'Reviewing…'}
+              {answer ? 'The review appears once there are rules, without errors.' : 'Reviewing…'}
             </p>
           )}
         </Panel>

@@ -13,7 +13,7 @@ import { useEditor } from '../../editors/use-editor.js';
 import { Choice } from '../../parts/choice.js';
 import { Panel } from '../../parts/panel.js';
 import { Problems, Trouble } from '../../parts/problems.js';
-import { DIALECTS, LAYOUTS, setupOf } from '../../state/state.js';
+import { DIALECTS, LAYOUTS, type Setup, setupOf } from '../../state/state.js';
 import { OptionFields } from './option-fields.js';
 
 interface Props {
@@ -60,7 +60,7 @@ export function FilterPanel({ page, results }: Props): JSX.Element {
         label="Dialect"
         choices={DIALECTS}
         value={state.dialect}
-        onChange={(dialect) => change({ dialect })}
+        onChange={(dialect) => change({ dialect, layout: layoutFor(dialect, state.layout) })}
       />
       <Choice
         label="Layout"
@@ -84,4 +84,9 @@ export function FilterPanel({ page, results }: Props): JSX.Element {
       <OptionFields page={page} problems={checked?.problems ?? {}} />
     </Panel>
   );
+}
+
+/** An event is no AMQP message. Any other layout may be meant, and the results say so if it does not fit. */
+function layoutFor(dialect: Setup['dialect'], layout: Setup['layout']): Setup['layout'] {
+  return layout === 'rhea' && (dialect === 'event' || dialect === 'pattern') ? 'json' : layout;
 }

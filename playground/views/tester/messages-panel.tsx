@@ -1,4 +1,5 @@
 import { json } from '@codemirror/lang-json';
+import type { Text } from '@codemirror/state';
 import { EditorView, lineNumbers, placeholder } from '@codemirror/view';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
@@ -9,6 +10,7 @@ import { useEditor } from '../../editors/use-editor.js';
 import { showVerdicts, verdictGutter } from '../../editors/verdict-gutter.js';
 import { FileOpener } from '../../parts/file-opener.js';
 import { Panel } from '../../parts/panel.js';
+import type { BadLine, Results } from '../../worker/results.js';
 
 interface Props {
   readonly page: Page;
@@ -19,8 +21,8 @@ interface Props {
 
 export function MessagesPanel({ page, results, onChoose }: Props): JSX.Element {
   const { answer, isStale } = results;
-  const lines = useRef(answer?.lines);
-  lines.current = answer?.lines;
+  const latest = useRef(answer);
+  latest.current = answer;
 
   const { holder, view } = useEditor({
     label: 'Messages',
@@ -34,10 +36,11 @@ export function MessagesPanel({ page, results, onChoose }: Props): JSX.Element {
       placeholder('{"color": "red", "weight": 5}'),
       EditorView.updateListener.of(({ state, transactions }) => {
         if (!transactions.some((each) => each.isUserEvent('select'))) return;
-        const { number } = state.doc.lineAt(state.selection.main.head);
-        const start = lines.current?.findLast((line) => line <= number);
-        if (start === undefined) return;
-        page.change({ chosen: lines.current?.indexOf(start) });
+        const { head } = state.selection.main;
+        const { number, from } = state.doc.lineAt(head);
+        const chosen = latest.current ? messageAt(latest.current, number, head - from + 1) : -1;
+        if (chosen < 0) return;
+        page.change({ chosen });
         onChoose();
       }),
     ],
@@ -46,11 +49,7 @@ export function MessagesPanel({ page, results, onChoose }: Props): JSX.Element {
   useLayoutEffect(() => {
     if (!view || isStale) return;
     showVerdicts(view, answer?.lines ?? [], answer?.verdicts ?? []);
-    const underlines = answer?.badLines.map(({ line, lastLine, problem }): Underline => {
-      const { doc } = view.state;
-      const span = { start: doc.line(line).from, end: doc.line(lastLine).to };
-      return { span, severity: 'error', message: problem };
-    });
+    const underlines = answer?.badLines.map((bad) => underlineOf(bad, view.state.doc));
     showUnderlines(view, underlines ?? []);
   }, [view, answer, isStale]);
 
@@ -67,6 +66,20 @@ export function MessagesPanel({ page, results, onChoose }: Props): JSX.Element {
       </p>
     </Panel>
   );
+}
+
+/** The index of the last that starts at or before this place, or of the first on its line. */
+function messageAt({ lines, columns }: Results, line: number, column: number): number {
+  const before = lines.findLastIndex(
+    (start, at) => start < line || (start === line && (columns[at] as number) <= column),
+  );
+  return Math.max(before, lines.indexOf(line));
+}
+
+function underlineOf({ line, lastLine, part, problem }: BadLine, doc: Text): Underline {
+  const [{ from }, { to }] = [doc.line(line), doc.line(lastLine)];
+  const end = part && line === lastLine ? Math.min(from + part.end, to) : to;
+  return { span: { start: from + (part?.start ?? 0), end }, severity: 'error', message: problem };
 }
 
 /** CodeMirror's own way would scroll the page too. */

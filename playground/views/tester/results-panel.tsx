@@ -8,7 +8,7 @@ import { Trouble } from '../../parts/problems.js';
 import { Prose } from '../../parts/prose.js';
 import { type Verdict, VERDICTS } from '../../state/verdicts.js';
 import type { LayoutAdvice } from '../../worker/layout-advice.js';
-import type { Results } from '../../worker/results.js';
+import type { Results, Row } from '../../worker/results.js';
 
 interface Props {
   readonly page: Page;
@@ -48,12 +48,17 @@ export function ResultsPanel({ page, results, only, onOnly }: Props): JSX.Elemen
 
 function Advice({ page, advice }: { page: Page; advice: LayoutAdvice }): JSX.Element {
   const { problem, layout } = advice;
+  const follow = (): void => {
+    page.change({ layout });
+    // The button is about to go.
+    document.querySelector<HTMLElement>('.rows :checked')?.focus();
+  };
   return (
     <div class="caution advice">
       <p>
         <Prose text={problem} />
       </p>
-      {layout && <button onClick={() => page.change({ layout })}>Use the layout {layout}</button>}
+      {layout && <button onClick={follow}>Use the layout {layout}</button>}
     </div>
   );
 }
@@ -68,16 +73,18 @@ function Rows({ page, results }: { page: Page; results: Results }): JSX.Element 
   return (
     <>
       <p class="for-readers" role="status">
-        {grouped(counts.match ?? 0)} of {counted(lines.length, 'message')} matched.
+        {counts.untested
+          ? `${counted(counts.untested, 'message')} not tested.`
+          : `${grouped(counts.match ?? 0)} of ${counted(lines.length, 'message')} matched.`}
       </p>
       <div
         class="rows"
         role="radiogroup"
         aria-label="The message to explain"
         key={results.page.first}
-        style={{ '--digits': `${String(rows.at(-1)?.line).length}ch` }}
+        style={{ '--digits': `${Math.max(...rows.map((row) => placeOf(row).length))}ch` }}
       >
-        {rows.map(({ index, line, verdict, summary }) => (
+        {rows.map(({ index, verdict, summary, ...place }) => (
           <label class="row" key={index}>
             <input
               type="radio"
@@ -87,7 +94,7 @@ function Rows({ page, results }: { page: Page; results: Results }): JSX.Element 
             />
             <span class="line">
               <span class="for-readers">Line </span>
-              {line}
+              {placeOf(place)}
             </span>
             <Badge kind={verdict}>{VERDICTS[verdict]}</Badge>
             <span class="summary" title={summary}>
@@ -99,6 +106,10 @@ function Rows({ page, results }: { page: Page; results: Results }): JSX.Element 
       <Pager results={results} choose={choose} />
     </>
   );
+}
+
+function placeOf({ line, column }: Pick<Row, 'line' | 'column'>): string {
+  return column === undefined ? `${line}` : `${line}:${column}`;
 }
 
 function Pager(props: { results: Results; choose: (index: number) => void }): JSX.Element | null {

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { LANES } from '../../client/lane.js';
 import { useAnswer } from '../../client/use-answer.js';
 import type { Page } from '../../client/use-page-state.js';
@@ -14,6 +14,7 @@ import { ResultsPanel } from './results-panel.js';
 export function Tester({ page }: { page: Page }): JSX.Element {
   const { state } = page;
   const [only, setOnly] = useState<Verdict>();
+  useLayoutEffect(() => setOnly(undefined), [state.messages]);
   const request = { ...trialOf(state), chosen: state.chosen, only };
   const results = useAnswer(LANES.messages, 'results', request);
   return (
