@@ -55,9 +55,11 @@ function NoticeBar({ page }: { page: Page }): JSX.Element {
       {notice && (
         <div class={notice.isProblem ? 'notice trouble' : 'notice'}>
           <p role={notice.isProblem ? 'alert' : undefined}>{notice.text}</p>
-          {!notice.isProblem && stepper('Undo', 'undo')}
-          {!notice.isProblem && stepper('Redo', 'redo')}
-          <button onClick={dismiss}>Dismiss</button>
+          <div class="controls">
+            {!notice.isProblem && stepper('Undo', 'undo')}
+            {!notice.isProblem && stepper('Redo', 'redo')}
+            <button onClick={dismiss}>Dismiss</button>
+          </div>
         </div>
       )}
     </div>

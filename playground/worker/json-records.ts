@@ -24,13 +24,15 @@ export function jsonRecordsIn(lines: readonly string[]): ParsedRecord[] {
   return withColumns(records, lines);
 }
 
-/** A bad record may have swallowed others. They start with a bracket, and no further to the right than it does. */
+/** A bad record may have swallowed others. They start with a bracket, and no further right than any before. */
 function recut(bad: ParsedRecord, lines: readonly string[], to: number): ParsedRecord[] {
   const from = bad.line - 1;
-  const widestIndent = (lines[from] as string).search(/\S/) + 1;
+  let widestIndent = (lines[from] as string).search(/\S/) + 1;
   const starts = lines.slice(from, to).flatMap((line, at) => {
     const indent = line.search(/\S/);
-    return at > 0 && indent <= widestIndent && /[{[]/.test(line.charAt(indent)) ? from + at : [];
+    if (at === 0 || indent > widestIndent || !/[{[]/.test(line.charAt(indent))) return [];
+    widestIndent = Math.min(widestIndent, indent + 1);
+    return from + at;
   });
   if (starts.length === 0) return [bad];
   return [

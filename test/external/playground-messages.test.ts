@@ -57,15 +57,17 @@ describe('a bad line', () => {
     expect((await texts('.messages .cm-lintRange')).join('')).toBe(line);
   });
 
-  test.each(['// GET /orders/{id}', '12:00:01 INFO the handler got {', '{"color": "red'])(
-    '%s leaves indented messages whole',
-    async (line) => {
-      const order = (color) => JSON.stringify({ color, items: [{ color: 'red' }] }, null, 2);
-      const messages = [line, order('blue'), order('red')].join('\n');
-      const { verdicts } = await openPlayground({ filter: "color = 'red'", messages });
-      expect(await verdicts()).toEqual(['Bad line', 'No match', 'Match']);
-    },
-  );
+  test.each([
+    '// GET /orders/{id}',
+    '12:00:01 INFO the handler got {',
+    '{"color": "red',
+    '    {"a": [1,',
+  ])('%s leaves indented messages whole', async (line) => {
+    const order = (color) => JSON.stringify({ color, items: [{ color: 'red' }] }, null, 2);
+    const messages = [line, order('blue'), order('red')].join('\n');
+    const { verdicts } = await openPlayground({ filter: "color = 'red'", messages });
+    expect(await verdicts()).toEqual(['Bad line', 'No match', 'Match']);
+  });
 
   test('in an indented array says where its mistake is', async () => {
     const messages = JSON.stringify(MESSAGES, null, 2).replace('"blue"', '"blue" "x"');

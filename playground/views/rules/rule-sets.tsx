@@ -54,7 +54,7 @@ export function RuleSets({ page }: { page: Page }): JSX.Element {
       </div>
       <div class="column">
         <Panel title="Review" controls={meter} isBusy={isStale}>
-          <div aria-live="polite">
+          <div class="rule-problems" aria-live="polite">
             <Trouble text={error} />
             <Problems
               problems={answer?.problems ?? []}
@@ -65,7 +65,7 @@ export function RuleSets({ page }: { page: Page }): JSX.Element {
           {topics}
           {!topics?.length && !error && (
             <p class="quiet empty">
-              {answer ? 'The review appears once there are rules, without errors.' : 'Reviewing…'}
+              {answer ? 'The review appears once there are rules with no errors.' : 'Reviewing…'}
             </p>
           )}
         </Panel>
