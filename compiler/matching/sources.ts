@@ -8,7 +8,7 @@ import { interned } from './shapes/lift.js';
 export type Source = string | ({ readonly text: string } & Pick<Scope, 'dialect' | 'schema'>);
 
 /** The filter has passed its limits once, and may be longer with its parameters written out. */
-const NO_LIMITS = resolveLimits({ maxLength: Infinity, maxDepth: Infinity });
+const NO_LIMITS = /* @__PURE__ */ resolveLimits({ maxLength: Infinity, maxDepth: Infinity });
 
 /** Values are written into the text, as the caller may change the objects that held them. */
 export function sourceOf(analysis: Analysis, ofIndex: Scope): Source {

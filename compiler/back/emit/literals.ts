@@ -28,7 +28,7 @@ export class Literals {
   }
 }
 
-export const NO_LITERALS = new Literals([]);
+export const NO_LITERALS = /* @__PURE__ */ new Literals([]);
 
 /** The code that reads one from the parameter `data`. */
 export function literalAt(slot: number): Code {

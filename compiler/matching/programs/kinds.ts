@@ -23,8 +23,8 @@ const SAMPLES: readonly Value[] = [
   0,
   true,
   null,
-  new Timestamp(0),
-  new Binary(Uint8Array.of()),
+  /* @__PURE__ */ new Timestamp(0),
+  /* @__PURE__ */ new Binary(/* @__PURE__ */ Uint8Array.of()),
 ];
 
 /** The families in which a value might give such an outcome, as bits. The odd always might. */
