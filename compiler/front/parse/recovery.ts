@@ -11,7 +11,8 @@ import { DepthGauge } from './depth-gauge.js';
 import { type Draft, draftOf } from './draft-tokens.js';
 import { withForeignSyntax } from './foreign-syntax.js';
 import { unexpectedToken } from './grammar-problems.js';
-import { parse, type Parse, parseTokens } from './parse.js';
+import { parseTokens } from './parse-tokens.js';
+import { parse, type Parse } from './parse.js';
 import { SyntaxBuilder } from './syntax-builder.js';
 
 /** Reports a syntax error for each clause that has one, and leaves the other clauses to the checker. */

@@ -1,0 +1,26 @@
+import { ANTLRInputStream, BailErrorStrategy, CommonTokenStream, type Token } from 'antlr4ts';
+import { ListTokenSource } from 'antlr4ts/ListTokenSource.js';
+import type { RecognitionException } from 'antlr4ts/RecognitionException.js';
+import { PredictionMode } from 'antlr4ts/atn/PredictionMode.js';
+import { ParseCancellationException } from 'antlr4ts/misc/ParseCancellationException.js';
+import { FilterLexer } from '../../../generated/parser/FilterLexer.js';
+import { type DisjunctionContext, FilterParser } from '../../../generated/parser/FilterParser.js';
+
+// One parser serves all, as making one costs a tenth of a parse, and a parse calls no foreign code.
+const parser = new FilterParser(new CommonTokenStream(new FilterLexer(new ANTLRInputStream(''))));
+parser.removeErrorListeners();
+parser.buildParseTree = false;
+parser.errorHandler = new BailErrorStrategy();
+parser.interpreter.setPredictionMode(PredictionMode.SLL);
+
+/** Undefined for a blank text, and a number for the position of the first token that does not fit. */
+export function parseTokens(tokens: Token[]): DisjunctionContext | undefined | number {
+  parser.inputStream = new CommonTokenStream(new ListTokenSource(tokens));
+  try {
+    return parser.filter()._condition;
+  } catch (error) {
+    if (!(error instanceof ParseCancellationException)) throw error;
+    const found = (error.cause as RecognitionException).getOffendingToken() ?? parser.currentToken;
+    return found.tokenIndex;
+  }
+}
