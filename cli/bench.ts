@@ -5,6 +5,7 @@ import {
   type Manifest,
   readManifest,
 } from '../compiler/tools/manifest/manifest.js';
+import { expectationOf } from '../compiler/tools/messages/record-shape.js';
 import {
   type IndexProfile,
   type Profile,
@@ -14,7 +15,6 @@ import {
 import { duration, table } from '../compiler/tools/timing/table.js';
 import { EXIT } from './exit.js';
 import { MessageSource, type ReadMessage } from './messages/message-source.js';
-import { expectationOf } from '../compiler/tools/messages/record-shape.js';
 
 interface Flags {
   readonly json?: boolean;

@@ -1,9 +1,9 @@
 import { explainer, type Explanation } from '../compiler/back/interpret/explain.js';
 import { printable } from '../compiler/diagnostics/quote.js';
+import { expectationOf } from '../compiler/tools/messages/record-shape.js';
 import { clauseLines, wordFor } from './clause-lines.js';
 import { EXIT } from './exit.js';
 import { MessageSource } from './messages/message-source.js';
-import { expectationOf } from '../compiler/tools/messages/record-shape.js';
 import { write } from './output.js';
 import { readSubject, type SubjectFlags } from './subject.js';
 

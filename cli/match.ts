@@ -1,9 +1,9 @@
 import { BACKENDS } from '../compiler/back/backends.js';
+import { expectationOf } from '../compiler/tools/messages/record-shape.js';
 import { Failure, MALFORMED_MESSAGE } from '../runtime/index.js';
 import { EXIT } from './exit.js';
 import { failureSummary, MismatchTally, unlikeSummary } from './failure-summary.js';
 import { MessageSource } from './messages/message-source.js';
-import { expectationOf } from '../compiler/tools/messages/record-shape.js';
 import { failuresIn, mayHideUnlikeKinds, unlikeKindsIn } from './mismatches.js';
 import { write } from './output.js';
 import { readSubject, type SubjectFlags } from './subject.js';
