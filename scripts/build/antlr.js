@@ -14,9 +14,25 @@ const STAND_INS = {
   './CharStreams': 'empty.cjs',
   './CodePointBuffer': 'empty.cjs',
   './CodePointCharStream': 'empty.cjs',
+  './Dependents': 'empty.cjs',
+  './InterpreterRuleContext': 'empty.cjs',
   './LexerInterpreter': 'empty.cjs',
   './ParserInterpreter': 'empty.cjs',
+  './RuleContextWithAltNum': 'empty.cjs',
+  './RuleDependency': 'empty.cjs',
+  './RuleVersion': 'empty.cjs',
   './TokenStreamRewriter': 'empty.cjs',
+  // These serve debugging and profiling.
+  './DFASerializer': 'empty.cjs',
+  './LexerDFASerializer': 'empty.cjs',
+  './atn/ParseInfo': 'empty.cjs',
+  // The lexer's only commands are `skip` and `popMode`. Another would fail as its tables are read.
+  './LexerChannelAction': 'empty.cjs',
+  './LexerCustomAction': 'empty.cjs',
+  './LexerModeAction': 'empty.cjs',
+  './LexerMoreAction': 'empty.cjs',
+  './LexerPushModeAction': 'empty.cjs',
+  './LexerTypeAction': 'empty.cjs',
 };
 
 /** Frees antlr4ts of Node's modules and of its dead weight. */
