@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
+import { REPLACED, standInFor } from '../../scripts/build/antlr.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const TEST_FOLDERS = ['test', 'examples'].map((name) => join(ROOT, name));
@@ -41,6 +42,11 @@ function importedSources() {
 const bundling = {
   name: 'filtc-sources',
   setup(bundler) {
+    // The tests get as much of antlr4ts as the package has.
+    bundler.onResolve({ filter: REPLACED }, ({ path, importer }) => {
+      const standIn = standInFor(path, importer);
+      return standIn ? { path: standIn } : undefined;
+    });
     // ANTLR's runtime is over a hundred files, which take longer to load than all the rest.
     bundler.onResolve({ filter: /^[@\w]/ }, ({ path, kind }) =>
       kind === 'entry-point' || path.startsWith('antlr4ts') ? undefined : { external: true },
