@@ -106,6 +106,8 @@ function wrapField(name: string, value: unknown): Typed {
   const wrap = FIELD_TYPES.get(name);
   if (wrap === 'wrap_ulong' && isBytes(value) && value.length === 16)
     return types.wrap_uuid(Buffer.from(value));
+  if (wrap === 'wrap_ulong' && typeof value === 'bigint' && value >= 0n)
+    return encodings.Ulong(wrapValue(value).value);
   const largest =
     wrap === 'wrap_ubyte' ? 0xff : wrap === 'wrap_uint' ? 0xffffffff : Number.MAX_SAFE_INTEGER;
   const isInRange =
