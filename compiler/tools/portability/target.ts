@@ -1,11 +1,15 @@
 /** Will a filter run on another broker, and mean the same there? */
 import type { Analysis } from '../../analyse.js';
 import type { Diagnostic, Path, Problem } from '../../diagnostics/diagnostic.js';
+import { quote } from '../../diagnostics/quote.js';
 import { Reporter } from '../../diagnostics/reporter.js';
+import { howToRead } from '../../dialects/foreign-names.js';
 import type { DialectName } from '../../dialects/index.js';
+import { JMS_HEADERS } from '../../dialects/jms-names.js';
+import { lookalike } from '../../front/check/lookalikes.js';
 import type { Scope } from '../../front/check/scope.js';
 import { lexemesOf, type Lexeme } from '../../front/parse/lexemes.js';
-import { childrenOf, type Expression } from '../../tree/expression.js';
+import { childrenOf, type Expression, type Field } from '../../tree/expression.js';
 import type { Span } from '../../tree/span.js';
 
 export interface Objection {
@@ -34,6 +38,8 @@ export interface Position {
   readonly isNegated: boolean;
   /** Whether it is the whole filter, or an operand of AND, OR or NOT. */
   readonly standsAsCondition: boolean;
+  /** The node whose operand it is. */
+  readonly parent?: Expression;
 }
 
 export interface Target {
@@ -41,6 +47,8 @@ export interface Target {
   readonly dialect: DialectName;
   /** Whether it leaves the compiler's own warnings of a refusal standing. */
   readonly keepsRefusals?: boolean;
+  /** For a broker that has a way of its own to read text as numbers. */
+  readonly adviceOnCoercion?: string;
   ofText(text: string, lexemes: readonly Lexeme[]): Objection | undefined;
   ofLexeme(lexeme: Lexeme): Objection | undefined;
   ofNode(node: Expression, position: Position): Objection | undefined;
@@ -61,6 +69,7 @@ export function problemOf(
   return { code, message: `${target.name} ${message}.`, span, hint };
 }
 
+const LOGIC = ['not', 'and', 'or'];
 const NO_PARAMETERS = refuses('parameters', 'Send the canonical text, which has the values.');
 
 /** Takes a filter that was given as text, or the text at `path`. Each kind of objection is made once. */
@@ -78,13 +87,16 @@ export function objectionsTo(
       reporter.drawn(problemOf(objection, target, span), objection.severity),
     );
   };
-  const visit = (meant: Expression, isNegated: boolean, standsAsCondition: boolean): void => {
+  const visit = (meant: Expression, isNegated: boolean, parent?: Expression): void => {
     const node = meant.kind === 'between' ? meant.operand : (meant.written ?? meant);
     const written = text.slice(node.span.start, node.span.end);
-    note(target.ofNode(node, { text: written, isNegated, standsAsCondition }), node.span);
-    const isLogic = node.kind === 'not' || node.kind === 'and' || node.kind === 'or';
-    for (const child of childrenOf(node))
-      visit(child, isNegated !== (node.kind === 'not'), isLogic);
+    const standsAsCondition = parent === undefined || LOGIC.includes(parent.kind);
+    note(target.ofNode(node, { text: written, isNegated, standsAsCondition, parent }), node.span);
+    if (node.kind === 'field') {
+      note(ofJmsHeader(node, text, scope, target), node.span);
+      if (parent?.kind !== 'exists') note(ofCoercion(node, scope, target), node.span);
+    }
+    for (const child of childrenOf(node)) visit(child, isNegated !== (node.kind === 'not'), node);
   };
   const ofParameter = (name: string): Objection | undefined =>
     target.ofParameter ? target.ofParameter(name, scope.params) : NO_PARAMETERS;
@@ -95,8 +107,46 @@ export function objectionsTo(
       lexeme.kind === 'parameter' ? ofParameter(lexeme.text) : target.ofLexeme(lexeme),
       lexeme.span,
     );
-  visit(checked, false, true);
+  visit(checked, false);
   return [...found.values()];
+}
+
+/** The option is no part of the filter, so no broker learns of it. */
+export function ofCoercion(
+  field: Pick<Field, 'place' | 'steps'>,
+  { layout: { paths } }: Scope,
+  { adviceOnCoercion }: Target,
+): Objection | undefined {
+  const kind = paths.coercions.of(field, paths.pathTo(field.place)?.lookup === 'headerEntry');
+  return (
+    kind &&
+    differs(
+      `has no \`coerce\`, and does not read text in ${quote(field.place.name)} as a ${kind}`,
+      adviceOnCoercion ?? `Have the sender set a ${kind}.`,
+    )
+  );
+}
+
+/** A selector's header in a dialect that has none, unless quotes or the options show that a property is meant. */
+function ofJmsHeader(
+  field: Field,
+  text: string,
+  scope: Scope,
+  target: Target,
+): Objection | undefined {
+  const { name, isInEvent } = field.place;
+  const place = JMS_HEADERS.get(name);
+  if (place === undefined || isInEvent || !lookalike(field, text, scope)) return undefined;
+  const spelling = scope.dialect.spellField(place);
+  const position = { text: spelling ?? '', isNegated: false, standsAsCondition: false };
+  const isReadable =
+    spelling !== undefined && target.ofNode({ ...field, place }, position)?.severity !== 'error';
+  return differs(
+    `has no header ${quote(name)}, and reads an application property of this name`,
+    isReadable
+      ? howToRead(place, scope.dialect)
+      : 'Its filters cannot read that field. Have the sender set a property.',
+  );
 }
 
 export function ofNonAsciiName({ kind, text }: Lexeme): Objection | undefined {

@@ -72,7 +72,7 @@ test.each([
   "s LIKE 'a!b'",
   "s + '!' = 'a!' AND a + b = 3",
   "s LIKE 'a€%' ESCAPE '€'",
-  `s = '"xpath"' OR JMSMessageID IN ('ID:AMQP_NO_PREFIX:m1')`,
+  `s = '"xpath"' OR JMSMessageID IN ('ID:m1')`,
 ])('ActiveMQ has nothing against %s', (filter) => {
   expect(objections('activemq', filter)).toEqual([]);
 });
