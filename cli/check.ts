@@ -1,12 +1,13 @@
 import { ConfigError, formatFinding, type Finding } from '../compiler/exports/for-rule-files.js';
 import {
   analyse,
+  AWS_TARGETS,
   canonicalText,
   choose,
   diagnosticsAt,
-  eventBridge,
   FilterError,
   formatDiagnostic,
+  impliedTarget,
   listingOf,
   scopeOf,
   TARGETS,
@@ -22,7 +23,6 @@ import { readRuleFile } from './rule-file.js';
 import { namesFile } from './subject.js';
 
 interface Flags extends FilterFlags, ReportFlags {
-  readonly target?: string;
   readonly code?: boolean;
 }
 
@@ -54,7 +54,7 @@ async function judge(subject: string, flags: Flags): Promise<Verdict> {
     const target =
       flags.target === undefined
         ? undefined
-        : choose<Target>('target', { ...TARGETS, eventbridge: eventBridge }, flags.target);
+        : choose<Target>('target', { ...TARGETS, ...AWS_TARGETS }, flags.target);
     const isFile = !flags.pattern && namesFile(subject);
     return isFile ? checkFile(subject, flags, target) : await checkFilter(subject, flags, target);
   } catch (error) {
@@ -64,13 +64,14 @@ async function judge(subject: string, flags: Flags): Promise<Verdict> {
   }
 }
 
-async function checkFilter(argument: string, flags: Flags, target?: Target): Promise<Verdict> {
+async function checkFilter(argument: string, flags: Flags, named?: Target): Promise<Verdict> {
   const { definition, options } = await definitionOf(argument, {
     ...flags,
-    dialect: flags.dialect ?? target?.dialect,
+    dialect: flags.dialect ?? named?.dialect,
   });
   const analysis = analyse(definition, scopeOf(options));
   const summary = flags.code ? listingOf(analysis) : canonicalText(analysis);
+  const target = named ?? impliedTarget(analysis);
   if (target === undefined) return { diagnostics: warningsOf(analysis), summary };
   const diagnostics = diagnosticsAt(target, definition, analysis);
   if (diagnostics === undefined)

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { DefinedFilter, RuleFile } from '../compiler/exports/for-rule-files.js';
+import type { DefinedFilter, FileRule, RuleFile } from '../compiler/exports/for-rule-files.js';
 import {
   canonicalText,
   changeOf,
@@ -11,7 +11,7 @@ import {
   warningsOf,
   type Change,
   type Found,
-  type Receiver,
+  type Solver,
 } from '../compiler/exports/for-tools.js';
 import { definitionOf, refuseFilterFlags, type FilterFlags } from './filter-flags.js';
 import { write } from './terminal/output.js';
@@ -31,6 +31,7 @@ import {
   readForReview,
   receiverAt,
   reportJson,
+  solversOf,
   withProgress,
 } from './rule-sets.js';
 import { namesFile } from './subject.js';
@@ -86,48 +87,33 @@ async function diffFiles(older: string, newer: string, flags: Flags): Promise<Ru
     await readForReview(older, flags.param),
     await readForReview(newer, flags.param),
   ];
-  const [was, is] = [before, after].map(({ options }) => [
-    options.layout ?? 'rhea',
-    options.coerce ?? {},
-  ]);
-  if (!isDeepStrictEqual(was, is))
-    throw new Error(
-      'The files differ in their layout or coerce, so their rules do not read the same messages.',
-    );
-  // Messages that fit only one of two schemas may still arrive.
-  const hasOneSchema = isDeepStrictEqual(before.options.schema, after.options.schema);
-  const solver = solverForRules(
-    hasOneSchema ? after.options : { ...after.options, schema: undefined },
-  );
-  if (!hasOneSchema) console.error('filtc: the schemas differ, so neither narrows the messages.');
-  const exampleOf = ({ analysis, earlier }: Receiver): Found | undefined => {
-    const answer = solver.find([analysis], earlier);
+  const solverOf = solversFor(before, after);
+  const exampleOf = (file: RuleFile, at: number): Found | undefined => {
+    const { analysis, earlier } = receiverAt(file, at);
+    const answer = solverOf(file.filters[at] as FileRule).find([analysis], earlier);
     return answer.verdict === 'found' ? answer : undefined;
   };
   const left = new Map(before.filters.map(({ name }, at) => [name, at]));
   const kept = withProgress('comparing', (progress) =>
     after.filters.map((rule, at): RuleChange => {
       progress(at, after.filters.length);
-      const [was, is] = [left.get(rule.name), receiverAt(after, at)];
+      const was = left.get(rule.name);
       left.delete(rule.name);
-      return was === undefined
-        ? { rule, kind: 'added', gained: exampleOf(is) }
-        : deployedChange(
-            before.filters[was] as DefinedFilter,
-            rule,
-            changeOf(receiverAt(before, was), is, solver),
-          );
+      if (was === undefined) return { rule, kind: 'added', gained: exampleOf(after, at) };
+      return deployedChange(before.filters[was] as FileRule, rule, () =>
+        changeOf(receiverAt(before, was), receiverAt(after, at), solverOf(rule)),
+      );
     }),
   );
   const removed = Array.from(left.values(), (at): RuleChange => {
-    return { rule: before.filters[at], kind: 'removed', lost: exampleOf(receiverAt(before, at)) };
+    return { rule: before.filters[at], kind: 'removed', lost: exampleOf(before, at) };
   });
   const winnerIn = (
     { filters, isOrdered }: RuleFile,
     example: Found | undefined,
   ): string | undefined =>
     isOrdered && example
-      ? filters.find(({ analysis }) => solver.matches(analysis, example.message))?.name
+      ? filters.find((rule) => solverOf(rule).matches(rule.analysis, example.message))?.name
       : undefined;
   const undecided = new Set([before, after].flatMap((file) => file.undecided ?? []));
   return [...kept, ...removed].map((change): RuleChange => {
@@ -138,14 +124,32 @@ async function diffFiles(older: string, newer: string, flags: Flags): Promise<Ru
   });
 }
 
-/** A rule on another bus gets other events, and an edit beside an unknown value may do anything. */
-function deployedChange(before: DefinedFilter, rule: DefinedFilter, change: Change): RuleChange {
-  if (before.topic !== rule.topic && rule.unknowns)
-    return {
-      rule,
-      kind: 'different',
-      reason: `it has moved from the bus ${printable(before.topic ?? '')}`,
-    };
+/** Throws if the files' rules do not read the same messages. */
+function solversFor(before: RuleFile, after: RuleFile): (rule: FileRule) => Solver {
+  const [was, is] = [before, after].map(({ options }) => [
+    options.layout ?? 'rhea',
+    options.coerce ?? {},
+  ]);
+  const areDeployed = [before, after].every(({ filters }) => filters.every((each) => each.channel));
+  if (!areDeployed && !isDeepStrictEqual(was, is))
+    throw new Error(
+      'The files differ in their layout or coerce, so their rules do not read the same messages.',
+    );
+  // Messages that fit only one of two schemas may still arrive.
+  const hasOneSchema = isDeepStrictEqual(before.options.schema, after.options.schema);
+  if (!hasOneSchema) console.error('filtc: the schemas differ, so neither narrows the messages.');
+  return solversOf(hasOneSchema ? after.options : { ...after.options, schema: undefined });
+}
+
+/** A rule on another bus or topic gets other messages, and an edit beside an unknown value may do anything. */
+function deployedChange(before: FileRule, rule: FileRule, compare: () => Change): RuleChange {
+  const hasMoved = before.channel?.service !== rule.channel?.service || before.topic !== rule.topic;
+  if (before.channel && rule.channel && hasMoved) {
+    const { noun, service } = before.channel;
+    const place = before.parts ? `${service} on` : `the ${noun}`;
+    return { rule, kind: 'different', reason: `it has moved from ${place} ${printable(before.topic ?? '')}`.trim() };
+  }
+  const change = compare();
   const isEdited = canonicalText(before.analysis) !== canonicalText(rule.analysis);
   const reason = isEdited
     ? (change.kind === 'same' ? doubtAbout : dependenceOf)([before, rule])

@@ -3,6 +3,7 @@ import {
   expectationOf,
   explainerOf,
   printable,
+  recordLayoutOf,
   type Explanation,
 } from '../compiler/exports/for-tools.js';
 import { clauseLines, wordFor } from './clause-lines.js';
@@ -30,13 +31,14 @@ export async function run(
   const expectation = expectationOf(filters.map(({ analysis }) => analysis));
   const explainers = filters.map(({ name, analysis }) => ({
     filter: showsNames ? name : undefined,
+    layout: recordLayoutOf(analysis),
     explain: explainerOf(analysis, BACKENDS.auto),
   }));
   const source = new MessageSource(records, expectation);
   let count = 0;
   for await (const batch of source.batches()) {
-    for (const { record, message } of batch) {
-      for (const { filter, explain } of explainers) {
+    for (const { record, message, layout } of batch) {
+      for (const { filter, explain } of explainers.filter((each) => each.layout === layout)) {
         const report = { line: record.line, filter, ...explain(message) };
         await write(`${flags.json ? JSON.stringify(report) : describe(report)}\n`);
       }

@@ -8,6 +8,7 @@ import {
   type Params,
   type Schema,
 } from '../compiler/exports/for-tools.js';
+import { patternInText } from './wrapped-pattern.js';
 
 export interface FilterFlags {
   readonly dialect?: CompileOptions['dialect'];
@@ -16,7 +17,16 @@ export interface FilterFlags {
   readonly param?: readonly string[];
   readonly schema?: string;
   readonly pattern?: boolean;
+  /** It says whose a bare pattern is. */
+  readonly target?: string;
 }
+
+const PATTERN_LAYOUTS = new Map<string, LayoutName>([
+  ['eventBridge', 'json'],
+  ['FilterPolicy', 'sns'],
+  ['FilterPolicyScope', 'sns'],
+  ['FilterCriteria', 'lambda'],
+]);
 
 const FILTER_FLAGS = ['dialect', 'layout', 'coerce', 'schema', 'pattern'] as const;
 
@@ -30,26 +40,32 @@ export async function definitionOf(
   argument: string,
   flags: FilterFlags,
 ): Promise<{ definition: FilterDefinition; options: CompileOptions }> {
-  const { pattern, dialect, schema } = flags;
-  const key = /^\s*\{\s*"(\w+)"/.exec(argument)?.[1];
-  const spoken = Object.values(DIALECTS).find(
-    (each) => each.usualLayout && (each.name === dialect || each.structuredKey === key),
-  );
-  const usualLayout =
-    pattern || key === 'eventBridge' ? 'json' : (spoken?.usualLayout as LayoutName | undefined);
-  const options = {
+  const { schema } = flags;
+  const given = {
     ...optionsOf(flags),
-    layout: flags.layout ?? usualLayout,
     schema:
       schema === undefined
         ? undefined
         : ((await import('../compiler/exports/for-commands.js')).readSchemaFile(schema) as Schema),
   };
-  if (!pattern) return { definition: argument, options };
-  const eventBridge = isJsonText(argument)
-    ? argument
-    : (await import('./pattern-file.js')).readPattern(argument, options);
-  return { definition: { eventBridge: eventBridge as object }, options };
+  const optionsFor = (key: string | undefined): CompileOptions => ({
+    ...given,
+    layout: flags.layout ?? usualLayoutOf(key, flags),
+  });
+  if (!flags.pattern)
+    return { definition: argument, options: optionsFor(/^\s*\{\s*"(\w+)"/.exec(argument)?.[1]) };
+  const definition = isJsonText(argument)
+    ? patternInText(argument, flags.target)
+    : (await import('./pattern-file.js')).readPattern(argument, flags.target, optionsFor);
+  return { definition, options: optionsFor(Object.keys(definition)[0]) };
+}
+
+/** `key` is the first of a structured filter. */
+function usualLayoutOf(key = '', { dialect }: FilterFlags): LayoutName | undefined {
+  const spoken = Object.values(DIALECTS).find(
+    (each) => each.usualLayout && (each.name === dialect || each.structuredKey === key),
+  );
+  return PATTERN_LAYOUTS.get(key) ?? (spoken?.usualLayout as LayoutName | undefined);
 }
 
 function optionsOf({ dialect, layout, coerce, param = [] }: FilterFlags): CompileOptions {

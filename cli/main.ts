@@ -33,7 +33,7 @@ function filterCommand(...args: Parameters<typeof command>): Command {
       '-l, --layout <name>',
       `one of ${LAYOUT_NAMES}; json for events and plain records, and else rhea`,
     )
-    .option('--pattern', 'the filter is an EventBridge pattern: its JSON, or a file that holds it')
+    .option('--pattern', "the filter is an EventBridge pattern, an SNS policy or Lambda's criteria: its JSON, or a file that holds it")
     .option(
       '--schema <file>',
       'the fields that the filter may name, as JSON Schema or a plain schema',
@@ -118,12 +118,12 @@ command(
 
 filterCommand(
   'check <filter>',
-  'check a filter, or a .yaml or .json manifest or routes file',
+  'check a filter, or a manifest, a routes file, or a file that deploys rules to AWS or Azure',
   () => import('./check.js'),
 )
   .option(
     '--target <broker>',
-    'rabbitmq, activemq, service-bus or eventbridge: will the filter run there, and mean the same?',
+    'rabbitmq, activemq, service-bus, eventbridge, sns or lambda: will the filter run there, and mean the same?',
   )
   .option('--code', 'print the generated code')
   .option('--json', 'print the diagnostics as JSON')
@@ -158,7 +158,7 @@ function analysisCommand(subject: Command, kinds: string): Command {
 analysisCommand(
   command(
     'review <file>',
-    'find gaps, overlaps and dead rules in a manifest, a routes file, or the rules of EventBridge or Service Bus',
+    'find gaps, overlaps and dead rules in a manifest, a routes file, or a file that deploys rules to AWS or Azure',
     () => import('./review.js'),
   ),
   'never, shadowed, gap, always, duplicate, covered, overlap, unknown',

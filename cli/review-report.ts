@@ -1,5 +1,5 @@
 /** A review in words, cut to about a page. */
-import type { DefinedFilter } from '../compiler/exports/for-rule-files.js';
+import type { DefinedFilter, RuleGroup } from '../compiler/exports/for-rule-files.js';
 import {
   FINDING_KINDS,
   namesOf,
@@ -15,18 +15,15 @@ import { counted } from './rule-sets.js';
 
 const [MOST_OF_A_KIND, MOST_PAIRS] = [5, 3];
 
-export interface Reviewed {
+export interface Reviewed extends RuleGroup {
   readonly file: string;
-  readonly topic: string | undefined;
-  readonly hasBuses?: boolean;
-  readonly rules: readonly DefinedFilter[];
   readonly findings: readonly Finding<DefinedFilter>[];
   readonly catchAll: CatchAll<DefinedFilter> | undefined;
 }
 
 /** `failing` are the kinds that count as errors. */
 export function reviewReport(
-  { file, topic, hasBuses, rules, findings }: Reviewed,
+  { file, title, rules, findings }: Reviewed,
   failing: readonly string[],
 ): Report {
   const byKind = FINDING_KINDS.map((kind) => ({
@@ -35,7 +32,7 @@ export function reviewReport(
   })).filter(({ all }) => all.length > 0);
   const notes = byKind.flatMap(({ kind, all }): Note[] => {
     const severity = failing.includes(kind) ? 'error' : 'warning';
-    const blank = { severity, place: { file }, title: kind, details: [] } as const;
+    const blank = { severity, place: rules[0]?.channel ? rules[0] : { file }, title: kind, details: [] } as const;
     const shown = all
       .slice(0, MOST_OF_A_KIND)
       .map((finding) => ({ ...blank, ...partsOf(finding) }));
@@ -44,13 +41,11 @@ export function reviewReport(
       ? [...shown, { ...blank, message: `${more} more, which --json lists.` }]
       : shown;
   });
-  const title = printable(
-    topic === undefined ? file : `${file}, ${hasBuses ? 'bus' : 'topic'} ${topic}`,
-  );
+  const heading = printable(title === undefined ? file : `${file}, ${title}`);
   const counts = byKind.map(({ kind, all }) => `${kind} ${all.length}`).join(', ');
   return {
     notes,
-    summary: `${title}: ${counted(rules.length, 'rule')}; ${counts || 'no findings'}`,
+    summary: `${heading}: ${counted(rules.length, 'rule')}; ${counts || 'no findings'}`,
   };
 }
 

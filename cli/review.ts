@@ -1,4 +1,4 @@
-import { byTopic, requireValues } from '../compiler/exports/for-rule-files.js';
+import { groupsOf, requireValues } from '../compiler/exports/for-rule-files.js';
 import {
   FINDING_KINDS,
   catchAllFor,
@@ -31,21 +31,16 @@ export function run(file: string, flags: Flags): Promise<number> {
 
 async function reviewFile(file: string, flags: Flags): Promise<number> {
   const failing = kindsToFailOn(flags.failOn, FINDING_KINDS);
-  const { filters, options, isOrdered, hasBuses } = await readForReview(file, flags.param);
-  if (flags.catchAll) requireValues(filters);
-  const solver = solverForRules(options);
-  const reviews = Array.from(byTopic(filters), ([topic, rules]): Reviewed => {
+  const contents = await readForReview(file, flags.param);
+  if (flags.catchAll) requireValues(contents.filters);
+  const reviews = groupsOf(contents).map((group): Reviewed => {
+    const { rules } = group;
+    const solver = solverForRules(group.options);
     const findings = withProgress('reviewing', (progress) =>
-      review(rules, solver, { isOrdered, allowsGaps: hasBuses, progress }),
+      review(rules, solver, { ...group.review, progress }),
     );
-    return {
-      file,
-      topic,
-      hasBuses,
-      rules,
-      findings,
-      catchAll: flags.catchAll ? catchAllFor(rules, solver) : undefined,
-    };
+    const catchAll = flags.catchAll ? catchAllFor(rules, solver) : undefined;
+    return { ...group, file, findings, catchAll };
   });
   const reports = reviews.flatMap((each) => [
     reviewReport(each, failing),

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import {
   analyse,
   arePlainRecords,
+  arePolledRecords,
   formatDiagnostic,
   oneOf,
   quote,
@@ -11,6 +12,7 @@ import {
   warningsOf,
   type Analysis,
   type CompileOptions,
+  type LayoutName,
   type Scope,
 } from '../compiler/exports/for-tools.js';
 import { definitionOf, refuseFilterFlags, type FilterFlags } from './filter-flags.js';
@@ -59,12 +61,16 @@ export async function readSubject(
   if (flags.filter) throw new Error('--filter chooses among the filters of a manifest.');
   const { definition, options: given } = await definitionOf(argument, flags);
   const asGiven = analyse(definition, forRecords(scopeOf(given)));
-  const isPlain =
-    given.layout === undefined && (await arePlainRecords(asGiven, () => records.peek()));
-  const options = isPlain ? { ...given, layout: 'json' as const } : given;
-  const analysis = isPlain ? analyse(definition, scopeOf(options)) : asGiven;
+  const layout = flags.layout ? undefined : await layoutShownBy(records, asGiven, given);
+  const options = layout ? { ...given, layout } : given;
+  const analysis = layout ? analyse(definition, scopeOf(options)) : asGiven;
   for (const warning of warningsOf(analysis)) console.error(formatDiagnostic(warning));
   return { filters: [{ name: undefined, analysis }], options, showsNames: false };
+}
+
+async function layoutShownBy(records: Records, analysis: Analysis, { layout }: CompileOptions): Promise<LayoutName | undefined> {
+  if (layout === undefined) return (await arePlainRecords(analysis, () => records.peek())) ? 'json' : undefined;
+  return layout === 'json' && (await arePolledRecords(analysis, () => records.peek())) ? 'lambda' : undefined;
 }
 
 async function readFile(path: string, flags: SubjectFlags): Promise<Subject> {
@@ -74,16 +80,17 @@ async function readFile(path: string, flags: SubjectFlags): Promise<Subject> {
   const {
     filters: defined,
     options,
-    scope,
     isOrdered,
   } = await readyToRun(readRuleFile(path, flags.param));
   const byName = new Map(defined.map((each) => [each.name, each]));
-  const [names, ofRecords] = [[...byName.keys()], forRecords(scope)];
+  const names = [...byName.keys()];
   const filters = [...new Set(flags.filter ?? names)].map((name) => {
     const filter = byName.get(name);
-    if (filter) requireValues([filter]);
-    if (filter)
-      return ofRecords === scope ? filter : { name, analysis: analyse(filter.source, ofRecords) };
+    if (filter) {
+      requireValues([filter]);
+      const { scope } = filter.analysis;
+      return scope.layout.decoded ? { ...filter, analysis: analyse(filter.source, forRecords(scope)) } : filter;
+    }
     const hint = suggestion(name, names, `Use ${oneOf(names.slice(0, MOST_NAMES_SHOWN))}.`);
     throw new Error(`${path} has no filter ${quote(name)}. ${hint}`);
   });

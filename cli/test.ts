@@ -3,7 +3,7 @@ import { openConfig } from '../compiler/exports/for-commands.js';
 import {
   readCases,
   requireValues,
-  type DefinedFilter,
+  type FileRule,
   type RuleFile,
   type TestCase,
 } from '../compiler/exports/for-rule-files.js';
@@ -14,9 +14,9 @@ import {
   obstaclesTo,
   printable,
   quote,
-  readRecord,
-  solverForRules,
+  readAmong,
   type Analysis,
+  type MessageLayout,
 } from '../compiler/exports/for-tools.js';
 import { clauseLines } from './clause-lines.js';
 import { formatted, reportingMistakes, type Note, type ReportFlags } from './report.js';
@@ -27,6 +27,7 @@ import {
   readForReview,
   receiverAt,
   reportJson,
+  solversOf,
 } from './rule-sets.js';
 import { forRecords } from './subject.js';
 import { EXIT } from './terminal/exit.js';
@@ -36,13 +37,19 @@ interface Flags extends ReportFlags {
   readonly param?: readonly string[];
 }
 
-interface Rule extends DefinedFilter {
+interface Rule extends FileRule {
   /** For messages as a case has them, which are never encoded. */
   readonly ofRecords: Analysis;
   readonly test: (message: unknown) => boolean;
 }
 
-interface Result extends TestCase {
+/** A message, and the layout of the rules that see it. */
+interface Sample {
+  readonly message: unknown;
+  readonly layout: MessageLayout;
+}
+
+interface Result extends TestCase<Sample> {
   readonly actual: readonly string[];
   readonly hasPassed: boolean;
 }
@@ -86,6 +93,7 @@ export function run(rules: string, cases: string, flags: Flags): Promise<number>
 
 class Trial {
   private readonly rules: readonly Rule[];
+  private readonly layouts: readonly MessageLayout[];
 
   constructor(private readonly file: RuleFile) {
     requireValues(file.filters);
@@ -93,6 +101,8 @@ class Trial {
       const ofRecords = { ...rule.analysis, scope: forRecords(rule.analysis.scope) };
       return { ...rule, ofRecords, test: entryPointOf(ofRecords, BACKENDS.auto, 'test') };
     });
+    const scopes = [forRecords(file.scope), ...this.rules.map(({ ofRecords }) => ofRecords.scope)];
+    this.layouts = [...new Set(scopes.map(({ layout }) => layout))];
   }
 
   resultsIn(path: string): Result[] {
@@ -108,17 +118,14 @@ class Trial {
   unreachedBy(results: readonly Result[]): Unreached[] {
     const reached = new Set(results.flatMap(({ actual }) => actual));
     const { options } = this.file;
-    const [solver, bare] = [
-      solverForRules(options),
-      solverForRules({ ...options, schema: undefined }),
-    ];
+    const [solverOf, bareOf] = [solversOf(options), solversOf({ ...options, schema: undefined })];
     let searches = 0;
     return this.rules.flatMap((rule, at): Unreached[] => {
       if (reached.has(rule.name)) return [];
       const { analysis, earlier } = receiverAt(this.file, at);
-      const answer = searches++ < MOST_EXAMPLES ? solver.find([analysis], earlier) : undefined;
+      const answer = searches++ < MOST_EXAMPLES ? solverOf(rule).find([analysis], earlier) : undefined;
       if (answer?.verdict !== 'found') return [{ rule }];
-      const brief = answer.text.length > LONGEST_EXAMPLE ? bare.find([analysis], earlier) : answer;
+      const brief = answer.text.length > LONGEST_EXAMPLE ? bareOf(rule).find([analysis], earlier) : answer;
       const { text } = brief.verdict === 'found' ? brief : answer;
       return [{ rule, example: { text, expected: this.receiversOf(this.messageOf(text)) } }];
     });
@@ -137,9 +144,11 @@ class Trial {
 
   private accountOf(
     { name, ofRecords, test }: Rule,
-    message: unknown,
+    { message, layout }: Sample,
     actual: readonly string[],
   ): string[] {
+    if (layout !== ofRecords.scope.layout)
+      return [`${quote(name)} is for ${ofRecords.scope.layout.name} messages, and this is none.`];
     const matches = test(message);
     if (matches && !actual.includes(name))
       return [`${quote(name)} matches, but ${quote(actual[0] ?? '')} comes first.`];
@@ -151,20 +160,19 @@ class Trial {
     ];
   }
 
-  private receiversOf(message: unknown): string[] {
+  private receiversOf({ message, layout }: Sample): string[] {
     const { rules, file } = this;
-    const takes = ({ test }: Rule): boolean => test(message);
+    const takes = ({ ofRecords, test }: Rule): boolean => ofRecords.scope.layout === layout && test(message);
     const takers = file.isOrdered ? [rules.find(takes) ?? []].flat() : rules.filter(takes);
     return [...new Set(takers.map(({ name }) => name))];
   }
 
   /** Throws a TypeError. */
-  private messageOf(text: string): unknown {
-    const { layout } = forRecords(this.file.scope);
-    const { message, problem } = readRecord({ line: 1, text }, layout);
+  private messageOf(text: string): Sample {
+    const { message, problem, layout } = readAmong({ line: 1, text }, this.layouts);
     if (problem !== undefined)
       throw new TypeError(problem.replace(/^./, (first) => first.toUpperCase()));
-    return message;
+    return { message, layout };
   }
 }
 

@@ -1,5 +1,6 @@
 /** All that generated code and the compiler may call. Emitted modules inline the runtime, so no two of its declarations share a name. */
 export * from './body/body-scanner.js';
+export * from './body/lambda-records.js';
 export * from './body/parts.js';
 export * from './body/payloads.js';
 export * from './host/caseless-names.js';
@@ -47,6 +48,7 @@ export { splitsPair, compareText, isAsciiText, caseless } from './values/code-po
 export * from './values/dates.js';
 export { YEAR_ONE, dotnetText, hasUuidLength, dashedUuid, uuidDigits } from './values/dotnet.js';
 export * from './values/epochs.js';
+export * from './values/exact-json.js';
 export * from './values/multimap.js';
 export * from './values/numbers.js';
 export * from './values/scanner.js';

@@ -2,10 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import {
   layoutClash,
   MisplacedProperties,
-  readRecord,
+  readAmong,
   type Expectation,
   type JsonObject,
   type JsonRecord,
+  type MessageLayout,
   type Misfit,
   type RecordMessage,
 } from '../../compiler/exports/for-tools.js';
@@ -17,6 +18,8 @@ export interface ReadMessage {
   readonly input: Input;
   readonly record: JsonRecord;
   readonly message: RecordMessage;
+  /** Only the filters for this layout see it. */
+  readonly layout: MessageLayout;
 }
 
 /** Messages from JSON. A bad record is reported by its line and skipped. */
@@ -65,25 +68,26 @@ export class MessageSource {
 
   private read(input: Input, records: readonly JsonRecord[]): ReadMessage[] {
     const { misplaced } = this;
-    const { isJsonText } = this.expectation.layout;
+    const { layout, layouts } = this.expectation;
+    const standsAsItIs = layout.isJsonText && layouts.length === 1;
     const batch: ReadMessage[] = [];
     for (const record of records) {
       const { line, bytes } = record;
-      const message = isJsonText && bytes && isUtf8(bytes) ? bytes : this.messageIn(input, record);
-      if (message === undefined) continue;
-      misplaced.note(message, line);
+      const read = standsAsItIs && bytes && isUtf8(bytes) ? { input, record, message: bytes, layout } : this.messageIn(input, record);
+      if (read === undefined) continue;
+      if (layouts.length === 1) misplaced.note(read.message, line);
       if (misplaced.finding)
         this.misplacement ??= `filtc: ${advised(input, line, misplaced.finding)}`;
-      batch.push({ input, record, message });
+      batch.push(read);
     }
     return batch;
   }
 
-  private messageIn(input: Input, record: JsonRecord): RecordMessage | undefined {
-    const { object, message, problem } = readRecord(record, this.expectation.layout);
+  private messageIn(input: Input, record: JsonRecord): ReadMessage | undefined {
+    const { object, message, problem, layout } = readAmong(record, this.expectation.layouts);
     if (object && !this.isLayoutProven) this.checkLayout(object, input, record.line);
     if (problem !== undefined) this.report(`filtc: ${input.name}, line ${record.line}: ${problem}`);
-    return message;
+    return message === undefined ? undefined : { input, record, message, layout };
   }
 
   private checkLayout(object: JsonObject, input: Input, line: number): void {

@@ -24,6 +24,8 @@ const GREATEST: Readonly<Record<string, Numeric>> = {
 };
 const GREATEST_UINT = 2 ** 32 - 1;
 
+const ATTRIBUTE_TYPES = types.STRING | types.NUMBER | types.BINARY | types.LIST;
+
 function greatestOf({ name }: KnownField): Numeric {
   return GREATEST[name] ?? GREATEST_UINT;
 }
@@ -109,6 +111,8 @@ function isReadAsText({ path }: Blank): boolean {
 }
 
 function couldBeReceived(value: Value, blank: Blank): boolean {
+  const isAttribute = blank.path?.lookup === 'attributeEntry' && blank.parent === undefined;
+  if (isAttribute && blank.path?.isDirect) return (types.typeOf(value) & ATTRIBUTE_TYPES) !== 0;
   return (
     !isReadAsText(blank) ||
     value === null ||

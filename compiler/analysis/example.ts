@@ -153,10 +153,26 @@ function putAt(message: Holder, { holderKeys, name, lookup }: FieldPath, raw: un
     if (!(runtime.ownEntry(outer, key) instanceof Object)) put(outer, key, {});
     return outer[key] as Holder;
   }, message);
-  put(holder, name, lookup === 'attributeEntry' ? asAttribute(raw) : raw);
+  if (lookup === 'attributeEntry')
+    put(holder, name === runtime.ANY_ATTRIBUTE ? 'another' : name, asAttribute(raw));
+  else if (lookup === 'lambdaEntry' && runtime.BASE64_FIELDS.includes(name))
+    put(holder, name, asPayload(raw));
+  else put(holder, name, raw);
 }
 
 function asAttribute(raw: unknown): unknown {
   if (typeof raw === 'string') return { DataType: 'String', StringValue: raw };
+  if (raw instanceof Uint8Array) return { DataType: 'Binary', BinaryValue: base64Of(raw) };
+  if (Array.isArray(raw) && raw.every((item) => typeof item === 'string'))
+    return { DataType: 'String.Array', StringValue: JSON.stringify(raw) };
   return Number.isFinite(raw) ? { DataType: 'Number', StringValue: String(raw) } : raw;
+}
+
+/** An object stays as it is, for people to read. */
+function asPayload(raw: unknown): unknown {
+  return typeof raw === 'string' ? base64Of(runtime.encodeUtf8(raw)) : raw;
+}
+
+function base64Of(bytes: Uint8Array): string {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
 }

@@ -24,6 +24,7 @@ import { Claim } from './claims.js';
 import { indexIn, type ListLengths } from './list-lengths.js';
 import type { Effort } from './logic/effort.js';
 import type { Spellings } from './spellings.js';
+import { PROBES_OF_KIND } from './survey.js';
 import { times } from './values/numbers.js';
 
 export type Ground =
@@ -138,12 +139,21 @@ export class Grounding {
     const bound = new Map<Field, Blank>();
     const hasQuantifier = someNode(clause, ({ kind }) => kind === 'quantifier');
     for (const field of hasQuantifier ? [] : fieldsIn(clause)) {
-      const blank = this.blankOf(field);
+      const blank = this.asksOnlyKind(clause, field) ? this.blanks.at(field.place) : this.blankOf(field);
       if (blank) bound.set(field, blank);
     }
     const claim = new Claim(clause, bound);
     this.claims.push(claim);
     return claim;
+  }
+
+  /** What SNS and Lambda ask of an attribute or a payload does not depend on how a pattern spreads it. */
+  private asksOnlyKind(clause: Clause, { place, steps, variable }: Field): boolean {
+    if (!place.isInEvent || steps.length > 0 || variable) return false;
+    const isPayload = place.isBody ?? this.blanks.paths.readsLambdaRecords;
+    if (clause.kind === 'isNull') return isPayload && clause.operand.kind === 'field';
+    const call = clause.kind === 'truth' ? clause.operand : undefined;
+    return call?.kind === 'call' && PROBES_OF_KIND.includes(call.implementation);
   }
 
   /** Undefined if its name or an index is computed. */

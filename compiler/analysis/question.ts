@@ -1,6 +1,7 @@
 /** One question about some filters, from their trees to an example or a proof that there is none. */
+import { ANY_ATTRIBUTE } from '../../runtime/index.js';
 import type { Condition } from '../tree/expression.js';
-import { Oddness, type Blank, type Blanks, type Candidate } from './blanks.js';
+import { isThere, Oddness, type Blank, type Blanks, type Candidate } from './blanks.js';
 import { candidatesOf, noteLimits, type Format } from './candidates.js';
 import { Conformance, noteListedValues } from './conformance.js';
 import { ExampleWriter } from './example.js';
@@ -8,7 +9,7 @@ import { Goals } from './goals.js';
 import { Grounding, type Ground } from './grounding.js';
 import { ListLengths } from './list-lengths.js';
 import { Effort, unlessOutOfWork } from './logic/effort.js';
-import { all, firstOf, junction, maskOf, type Formula, type Mask } from './logic/formula.js';
+import { all, any, firstOf, junction, maskOf, type Formula, type Mask } from './logic/formula.js';
 import { solve } from './logic/search.js';
 import { Spellings } from './spellings.js';
 import { survey } from './survey.js';
@@ -134,6 +135,16 @@ export class Question {
     const goals = new Goals(isForProof, effort);
     const filters = this.filters.map(([ground, mustMatch]) => goals.gives(ground, true, mustMatch));
     const conformance = new Conformance(this.blanks, goals.has.bind(goals), this.format, effort);
-    return junction('all', [...filters, conformance.of(undefined, this.blanks.schema)]);
+    const schema = conformance.of(undefined, this.blanks.schema);
+    return junction('all', [...filters, schema, this.ofAttributes(goals)]);
+  }
+
+  /** A message with this attribute or that one has some attribute. */
+  private ofAttributes(goals: Goals): Formula {
+    const attributes = this.blanks.inside().filter(({ path }) => path?.lookup === 'attributeEntry');
+    const some = attributes.find(({ key }) => key === ANY_ATTRIBUTE);
+    if (some === undefined) return true;
+    const absences = attributes.map((blank) => goals.has(blank, (each) => !isThere(each)));
+    return any(goals.has(some, isThere), junction('all', absences));
   }
 }

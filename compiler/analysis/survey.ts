@@ -53,6 +53,13 @@ const KEEPS_ORDER: readonly (FunctionName | undefined)[] = [
   'numberAsTimestamp',
 ];
 
+export const PROBES_OF_KIND: readonly (FunctionName | undefined)[] = [
+  'isMap',
+  'isString',
+  'isBinary',
+  'holdsItems',
+];
+
 export function survey(claims: readonly Claim[], blanks: Blanks, { isJson }: Format): void {
   const pairs = new Set(claims.filter(isPair));
   link(pairs, isJson);
@@ -197,7 +204,7 @@ function doubtsOf(claim: Claim): Doubts | undefined {
   const [blank] = blanks;
   if (!isDetermined || blank === undefined || blanks.length > 1) return () => true;
   const [probe] = probeOf(clause) ?? [];
-  if (probe === 'isMap' || probe === 'holdsItems') return undefined;
+  if (PROBES_OF_KIND.includes(probe)) return undefined;
   if (probe === 'lengthOf' && constantsOf(clause).length > 0) return isText;
   const wildcards = wildcardsOf(clause);
   const isTopic = probe === 'matchesTopic' && wildcards.length > 0;

@@ -1,10 +1,10 @@
 /** The review of a file of rules, as plain data. */
 
 import {
-  byTopic,
   ConfigError,
   ConfigFile,
   forReview,
+  groupsOf,
   manifestIn,
   type DefinedFilter,
   type Finding as FileFinding,
@@ -41,9 +41,10 @@ export interface Relation {
 }
 
 export interface TopicReview {
-  readonly topic: string | undefined;
+  /** Such as `bus default`. */
+  readonly title: string | undefined;
   /** Its gaps are then not looked for. */
-  readonly isBus?: boolean;
+  readonly allowsGaps?: boolean;
   readonly rules: readonly { name: string; oddity?: 'never' | 'always' }[];
   readonly relations: readonly Relation[];
   readonly findings: readonly ShownFinding[];
@@ -64,18 +65,17 @@ export function reviewRules(text: string, progress: (fraction: number) => void):
     throw new Error(`The rules are longer than ${LONGEST_TEXT / 1e6} MB.`);
   if (text.trim() === '') return { problems: [], topics: [] };
   try {
-    const { filters, options, warnings, isOrdered, hasBuses } = rulesIn(text);
-    const [solver, groups] = [solverForRules(options), byTopic(filters)];
-    const topics = Array.from(groups, ([topic, defined], at) => {
-      const rules = defined.map((each, index) => ({ ...each, index }));
-      const findings = review(rules, solver, {
-        isOrdered,
-        allowsGaps: hasBuses,
-        progress: (done, all) => progress((at + done / all) / groups.size),
+    const file = rulesIn(text);
+    const topics = groupsOf(file).map((group, at, { length }) => {
+      const rules = group.rules.map((each, index) => ({ ...each, index }));
+      const findings = review(rules, solverForRules(group.options), {
+        ...group.review,
+        progress: (done, all) => progress((at + done / all) / length),
       });
-      return { ...shown(topic, rules, findings, options), isBus: hasBuses };
+      const { allowsGaps } = group.review;
+      return { ...shown(group.title, rules, findings, group.options), allowsGaps };
     });
-    return { problems: placedIn(text, warnings), topics };
+    return { problems: placedIn(text, file.warnings), topics };
   } catch (error) {
     if (error instanceof ConfigError)
       return { problems: placedIn(text, error.findings), topics: [] };
@@ -105,7 +105,7 @@ function rulesIn(text: string): RuleFile {
 }
 
 function shown(
-  topic: string | undefined,
+  title: string | undefined,
   rules: readonly Rule[],
   findings: readonly Finding<Rule>[],
   options: CompileOptions,
@@ -135,7 +135,7 @@ function shown(
     return [example(found, kind === 'covered' ? about.slice(0, 2) : about, 'all')];
   };
   return {
-    topic,
+    title,
     rules: rules.map((rule) => ({ name: rule.name, oddity: oddities.get(rule) })),
     relations: findings.flatMap(relationsIn),
     findings: findings.map((finding) => ({

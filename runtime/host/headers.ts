@@ -112,8 +112,12 @@ function fromAwsAttribute(raw: unknown): Value {
   }
 }
 
+/** No attribute can have this name. It exists if any does. */
+export const ANY_ATTRIBUTE = '*';
+
 /** An attribute of SQS or SNS, as their SDKs, Lambda or a notification spell it. */
 export function attributeEntry(holder: unknown, name: string): unknown {
+  if (name === ANY_ATTRIBUTE) return namesIn(holder)[0];
   const raw = ownEntry(holder, name);
   return raw === undefined ? undefined : toHost(fromAwsAttribute(raw));
 }

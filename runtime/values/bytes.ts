@@ -90,7 +90,10 @@ declare function atob(base64: string): string;
 
 /** Throws if it is no base64. */
 export function fromBase64(base64: string): Uint8Array {
-  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const characters = atob(base64);
+  const bytes = new Uint8Array(characters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
+  return bytes;
 }
 
 export function unsignedBigEndian(bytes: Uint8Array): bigint {

@@ -249,6 +249,8 @@ describe('check', () => {
     [{ detail: { id: stars(4) } }, 1, 'too complex'],
     [{ source: ['x'.repeat(4096)] }, 1, 'more than 4096 characters'],
     [{ source: [{ suffix: ['.zip'] }] }, 1, 'repeat the test'],
+    [{ detail: { object: { key: { suffix: ['.zip'] } } } }, 0, '"key": [{"suffix":".zip"}]'],
+    [{ detail: { dynamodb: { NewImage: { n: { N: [{ numeric: ['>', 1] }] } } } } }, 1, 'is text'],
     [{ source: ['x'.repeat(2048)] }, 0, 'unless that quota is raised'],
     [{ source: ['{ "prefix": "a" }'] }, 0, 'is no operator'],
     [{ source: [{ prefix: 'up/*' }] }, 0, '{"wildcard":"up/*"}'],
@@ -264,7 +266,7 @@ describe('check', () => {
       'replay-name': [{ exists: false }],
       other: [{ exists: false }],
       'detail.prefix': ['prefix'],
-      detail: { id: stars(3) },
+      detail: { id: stars(3), name: { suffix: ['Jr.'] }, requestParameters: { prefix: ['logs/'] } },
     };
     expect(run(template({ a: rule(pattern) }), 'check', 'f.yaml')).toMatchObject({
       status: 0,
@@ -273,10 +275,11 @@ describe('check', () => {
   });
 
   test.each([
-    [{ 'f.json': template({ Bucket: { Type: 'AWS::S3::Bucket' } }) }, 'has no EventBridge rule'],
+    [{ 'f.json': template({ Bucket: { Type: 'AWS::S3::Bucket' } }) }, 'has no rule with a filter'],
+    [{ 'f.json': json({ Subscriptions: [{ TopicArn: 't' }] }) }, 'get-subscription-attributes'],
     [
-      { 'f.json': template({ a: rule(PATTERN), b: { Properties: { FilterPolicy: { a: [1] } } } }) },
-      'does not read the filters of this service',
+      { 'f.json': template({ a: rule(PATTERN), 'Fn::ForEach::A': ['n', [1], { b: rule(PATTERN) }] }) },
+      'a loop or a macro',
     ],
     [{ 'main.tf': 'resource {}' }, 'terraform show -json'],
     [{ 'main.bicep': 'param a string' }, 'az bicep build'],
@@ -290,11 +293,13 @@ describe('check', () => {
     expect(run(json(rule(PATTERN)), 'match', '-c', '--pattern', 'f.yaml', 'e.jsonl').stdout).toBe(
       '1\n',
     );
-    for (const wrapped of [
-      { FilterPolicy: { a: ['1'] } },
-      { Filters: [{ Pattern: '{}' }] },
-      { Resources: { a: rule(PATTERN) } },
+    for (const [wrapped, meant] of [
+      [{ Properties: { FilterPolicy: { a: ['1'] } } }, '{"FilterPolicy":{"a":["1"]},"FilterPolicyScope":"MessageAttributes"}'],
+      [{ Filters: [{ Pattern: '{"body":["a"]}' }] }, '{"FilterCriteria":{"Filters":[{"Pattern":{"body":["a"]}}]}}'],
     ])
+      for (const argument of ['f.yaml', json(wrapped)])
+        expect(run(json(wrapped), 'check', '--pattern', argument).stdout).toBe(`${meant}\n`);
+    for (const wrapped of [{ Type: 'AWS::S3::Bucket', Properties: { a: ['1'] } }, { Resources: { a: rule(PATTERN) } }])
       expect(run(json(wrapped), 'check', '--pattern', 'f.yaml')).toMatchObject({
         status: 2,
         stderr: expect.stringContaining('is no pattern'),

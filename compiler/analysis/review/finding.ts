@@ -25,7 +25,7 @@ export interface Finding<Named> {
   readonly example?: Found;
   /** Of an overlap: all the pairs of a small group, or else enough to connect it. */
   readonly pairs?: readonly Overlap<Named>[];
-  /** What is unknown and why, or why a rule never matches. */
+  /** What is unknown and why, why a rule never matches, or what becomes of a message in a gap. */
   readonly reason?: string;
   /** Of an overlap: whether the earlier rule of each pair wins. */
   readonly isOrdered?: boolean;

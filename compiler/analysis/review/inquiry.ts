@@ -12,6 +12,12 @@ export interface ReviewOptions {
   readonly isOrdered?: boolean;
   /** Whether most messages are meant to match no rule, as on an event bus. */
   readonly allowsGaps?: boolean;
+  /** A filter that every message matches, so that a gap shows one that could arrive. */
+  readonly everyMessage?: string;
+  /** What becomes of a message in a gap, as a sentence, if it is worse than one would think. */
+  readonly fateInGap?: string;
+  /** Whether all the rules have one receiver, which gets a message only once. */
+  readonly allowsOverlaps?: boolean;
   readonly progress?: Progress;
 }
 

@@ -27,7 +27,7 @@ export function review<Named extends Rule>(
   findCovers(inquiry, compared);
   const left = (options.isOrdered ? withoutShadowed : withoutDuplicates)(inquiry, compared);
   if (!options.isOrdered) reportCovers(inquiry, left);
-  findOverlaps(inquiry, left);
+  if (!options.allowsOverlaps) findOverlaps(inquiry, left);
   if (!options.allowsGaps && living.every(({ isAlways }) => !isAlways)) findGaps(inquiry);
   for (const [reason, some] of undecided)
     findings.push({ kind: 'unknown', rules: [...some], reason });
@@ -69,11 +69,13 @@ function alone<Named extends Rule>(inquiry: Inquiry<Named>, rule: Named): void {
 
 function findGaps<Named extends Rule>(inquiry: Inquiry<Named>): void {
   const filters = inquiry.living.map(({ rule }) => rule.analysis);
+  const { solver, options } = inquiry;
+  const given = options.everyMessage === undefined ? [] : [solver.read(options.everyMessage)];
   const shown = new Set<string>();
-  for (const example of inquiry.solver.findEach([], filters, { isFull: true })) {
+  for (const example of solver.findEach(given, filters, { isFull: true })) {
     inquiry.noted(example, 'whether every message is taken', []);
     if (example.verdict !== 'found' || shown.has(example.text)) continue;
     shown.add(example.text);
-    inquiry.findings.push({ kind: 'gap', rules: [], example });
+    inquiry.findings.push({ kind: 'gap', rules: [], example, reason: options.fateInGap });
   }
 }

@@ -17,7 +17,7 @@ export function sentenceFor({ kind, rules, example, reason, isOrdered }: Finding
     case 'shadowed':
       return `${namesOf(rules.slice(0, 1))} gets no message, as ${namesOf(rules.slice(1))} ${rules.length > 2 ? 'come first, and together take' : 'comes first, and takes'} all that it matches.`;
     case 'gap':
-      return `No rule takes this message${peculiarityOf(example as Found)}.`;
+      return `No rule takes this message${peculiarityOf(example as Found)}.${reason ? ` ${reason}` : ''}`;
     case 'always':
       return `Every message matches ${namesOf(rules)}.`;
     case 'duplicate':

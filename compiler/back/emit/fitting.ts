@@ -60,5 +60,7 @@ export function fitting(
   );
   const maker = js`${unit.cast(holder, js`${ENTRIES} | undefined`)}?.constructor`;
   const seen = hasBody ? js`${BODY}.message = message` : js`message`;
-  return js`if (${maker} !== Object) ${seen} = ${unit.call('fitted', js`message`, form)};`;
+  const fit = js`${seen} = ${unit.call('fitted', js`message`, form)};`;
+  // Without a holder, only its keys show what a plain object is.
+  return holders.length === 0 && keys.length > 0 ? fit : js`if (${maker} !== Object) ${fit}`;
 }

@@ -40,6 +40,7 @@ const TELLING_KEYS = [
 
 function adviceOnObject(message: object): string {
   if ('Records' in message) return 'Test each of its `Records` by itself';
+  if ('eventSource' in message) return 'For one record of a Lambda event, use the layout `lambda`';
   if ('topic' in message && 'message' in message) return 'Use the layout `kafka-record`';
   const names = TELLING_KEYS.find(([key]) => key in message)?.[1];
   return names

@@ -3,6 +3,7 @@ import { withPayload } from './body/body-layout.js';
 import { jsonLayout } from './json/json-layout.js';
 import { amqplib } from './named/amqplib.js';
 import { sns, sqs } from './named/aws.js';
+import { lambda } from './named/lambda.js';
 import { confluent, kafka, kafkaRecord } from './named/kafka.js';
 import { flat, headers, nats } from './named/plain.js';
 import { rhea, wire } from './named/rhea.js';
@@ -25,6 +26,7 @@ const DESCRIBED = {
   nats,
   sqs,
   sns,
+  lambda,
 } satisfies Record<string, MessageLayout>;
 
 export type LayoutName = keyof typeof DESCRIBED;

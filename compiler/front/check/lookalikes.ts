@@ -111,6 +111,7 @@ function adviceOnForeignName({ owner, place }: ForeignName, { dialect, layout }:
 
 /** What people call a payload, and what the layout's library does. */
 export function isNameForBody(name: string, { paths }: MessageLayout): boolean {
+  if (paths.readsLambdaRecords) return false;
   return paths.bodyWays.some(
     (keys) => /^(body|payload|value)$/i.test(name) || keys.at(-1) === name,
   );

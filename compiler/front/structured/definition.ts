@@ -52,6 +52,12 @@ export type StructuredFilter =
   | { readonly not: readonly FilterDefinition[] }
   | TextInDialect
   | { readonly eventBridge: object | string }
+  | {
+      readonly FilterPolicy: object | string;
+      /** `MessageAttributes`, the default, or `MessageBody`. */
+      readonly FilterPolicyScope?: string;
+    }
+  | { readonly FilterCriteria: object | string }
   | { readonly correlation: object }
   | { readonly header: References }
   | { readonly deliveryAnnotations: References }

@@ -9,6 +9,8 @@ const TAGS = new Map([...VALUE_TAGS]).set('$array', (items) =>
   Array.isArray(items) ? ArrayReference.from(items) : undefined,
 );
 
+const PATTERN_KEYS = ['eventBridge', 'FilterPolicy', 'FilterCriteria'];
+
 /** No SQL starts with a brace. */
 export function isJsonText(text: string): boolean {
   return /^\s*\{/.test(text);
@@ -43,7 +45,7 @@ export function untagged(value: unknown, isInPattern = false): unknown {
   const repeated = value instanceof Members && !isInPattern ? value.repeatedKey : undefined;
   if (repeated !== undefined) throw new TypeError(`The key ${quote(repeated)} is given twice`);
   const entries = membersOf(value).map(
-    ([key, entry]) => [key, untagged(entry, isInPattern || key === 'eventBridge')] as const,
+    ([key, entry]) => [key, untagged(entry, isInPattern || PATTERN_KEYS.includes(key))] as const,
   );
   const [[key, written] = ['', null]] = entries;
   const untag = entries.length === 1 ? TAGS.get(key) : undefined;

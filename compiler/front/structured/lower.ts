@@ -7,12 +7,14 @@ import { NO_SPAN } from '../../tree/span.js';
 import { lowerDirect, lowerHeaders, lowerTopic } from './bindings.js';
 import { correlationIn, lowerCorrelation } from './correlation.js';
 import { PROPERTY_FILTER_SECTIONS } from './definition.js';
+import { lowerCriteria } from './lambda-criteria.js';
 import { BROKEN, junction, located, type Lowered, negation } from './lowered.js';
 import type { PartContext } from './part-context.js';
-import { lowerPattern } from './pattern.js';
+import { lowerEventPattern } from './pattern.js';
 import { lowerPropertyFilter } from './property-filters.js';
 import { lowerRule } from './rule.js';
 import { isRule, TELLING_KEYS } from './rule-forms.js';
+import { lowerPolicy, POLICY_KEYS } from './sns-policy.js';
 import { lowerText } from './text.js';
 
 type Lowering = (body: unknown, context: PartContext) => Lowered;
@@ -32,14 +34,15 @@ const KINDS = new Map<string, Lowering>([
   ['direct', textual(lowerDirect)],
   ['topic', textual(lowerTopic)],
   ['headers', lowerHeaders],
-  ['eventBridge', lowerPattern],
+  ['eventBridge', lowerEventPattern],
+  ['FilterCriteria', lowerCriteria],
   ['correlation', (value, context) => lowerCorrelation(correlationIn({ value, context }))],
 ]);
 
 /** The kinds whose keys a Service Bus rule has too. */
 const SHARED_WITH_RULES = ['properties', 'applicationProperties'];
 
-const SHAPE = `A filter is text, true, false, a Service Bus rule, or an object with one of the keys ${oneOf([...KINDS.keys()])}.`;
+const SHAPE = `A filter is text, true, false, a Service Bus rule, an SNS \`FilterPolicy\`, or an object with one of the keys ${oneOf([...KINDS.keys()])}.`;
 
 export function lower(definition: unknown, context: PartContext): Lowered {
   if (typeof definition === 'boolean')
@@ -52,6 +55,7 @@ export function lower(definition: unknown, context: PartContext): Lowered {
   }
   const entries = context.entriesOf(definition, SHAPE);
   if (entries === undefined) return BROKEN;
+  if (entries.some(([key]) => POLICY_KEYS.includes(key))) return lowerPolicy(definition, context);
   const namesAKind = entries.some(([key]) => KINDS.has(key) && !SHARED_WITH_RULES.includes(key));
   if (!namesAKind && isRule(definition)) return lowerRule({ value: definition, context });
   const [entry, ...more] = entries;
@@ -65,7 +69,7 @@ export function lower(definition: unknown, context: PartContext): Lowered {
   if (lowering === undefined) {
     const hint = suggestion(
       kind,
-      [...KINDS.keys(), ...TELLING_KEYS],
+      [...KINDS.keys(), ...POLICY_KEYS, ...TELLING_KEYS],
       patternHint(entries) ?? SHAPE,
     );
     return context
@@ -78,6 +82,7 @@ export function lower(definition: unknown, context: PartContext): Lowered {
 }
 
 function patternHint(entries: readonly (readonly [string, unknown])[]): string | undefined {
+  if (entries.some(([key]) => key === 'Filters')) return "For Lambda's filters, write { FilterCriteria: { Filters } }.";
   const hasTests = entries.some(([key, body]) => key === 'detail' || Array.isArray(body));
   return hasTests && !entries.some(([key]) => KINDS.has(key))
     ? 'For an EventBridge pattern, write { eventBridge: pattern }, or give a command --pattern.'

@@ -28,16 +28,21 @@ export interface Site {
   readonly keys: readonly string[];
   /** Where the first key leads, if that is from the top. */
   readonly place?: Place;
+  /** Whether every first key is an application property, even `body`. */
+  readonly hasOnlyProperties?: boolean;
 }
 
 export const TOP: Site = { variable: undefined, keys: [] };
 
 export function below(site: Site, { name, context }: Key): Site {
   const isTop = !site.variable && site.keys.length === 0;
-  const place = isTop
-    ? (metaPlace(metaNameIn(name) ?? '') ?? placeOn(context.scope.layout, placeInEvent(name)))
-    : site.place;
-  return { ...site, keys: [...site.keys, name], place };
+  const keys = [...site.keys, name];
+  if (!isTop) return { ...site, keys };
+  const property = placeInEvent(name);
+  const place = site.hasOnlyProperties
+    ? property
+    : (metaPlace(metaNameIn(name) ?? '') ?? placeOn(context.scope.layout, property));
+  return { ...site, keys, place };
 }
 
 function metaNameIn(key: string): string | undefined {

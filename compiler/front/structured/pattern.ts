@@ -1,31 +1,60 @@
-/** An EventBridge pattern, as quantifiers over what lies at its keys. */
+/** An EventBridge pattern, as quantifiers over what lies at its keys. SNS and Lambda read theirs much the same. */
 import type { Problem } from '../../diagnostics/diagnostic.js';
 import { printable, quote } from '../../diagnostics/quote.js';
+import type { Condition } from '../../tree/expression.js';
 import { NO_SPAN } from '../../tree/span.js';
 import { eventWithoutLayout } from '../check/problems.js';
 import { BROKEN, type Lowered } from './lowered.js';
 import { isPlainJson, parseInOrder, writeInOrder } from './ordered-json.js';
 import type { PartContext } from './part-context.js';
-import { Nesting } from './pattern-demands.js';
-import { type Key, readEntries } from './pattern-entries.js';
+import { type Demand, Nesting } from './pattern-demands.js';
+import { type Entry, type Key, readEntries } from './pattern-entries.js';
 import { Growth } from './pattern-growth.js';
-import { TOP } from './pattern-sites.js';
+import { type Site, TOP } from './pattern-sites.js';
 import { holds, WayFinder } from './pattern-ways.js';
 
-export function lowerPattern(body: unknown, context: PartContext): Lowered {
-  const pattern = typeof body === 'string' ? parsed(body, context) : body;
-  if (pattern === BROKEN) return BROKEN;
+/** Where a service departs from EventBridge. */
+export interface Reading {
+  /** The object of which the pattern's first keys are the keys. */
+  readonly top: Site;
+  readonly entriesOf: (pattern: unknown, context: PartContext) => Entry[];
+  /** `plainly` gives the condition that some of the demands are to EventBridge. */
+  readonly conditionOf: (
+    demands: readonly Demand[],
+    plainly: (some: readonly Demand[]) => Condition,
+  ) => Condition;
+}
+
+export const AS_ON_A_BUS: Reading = {
+  top: TOP,
+  entriesOf: readEntries,
+  conditionOf: (demands, plainly) => plainly(demands),
+};
+
+export function lowerEventPattern(body: unknown, context: PartContext): Lowered {
   if (context.scope.isLayoutDefault) context.warn(eventWithoutLayout(NO_SPAN));
+  return lowerPattern(patternIn(body, context), context, AS_ON_A_BUS);
+}
+
+/** Takes what `patternIn` gives. */
+export function lowerPattern(pattern: unknown, context: PartContext, reading: Reading): Lowered {
+  if (pattern === BROKEN) return BROKEN;
+  const { top } = reading;
   const growth = new Growth(context);
-  const entries = readEntries(pattern, context);
+  const entries = reading.entriesOf(pattern, context);
   const nesting = new Nesting(growth);
   const finder = new WayFinder(growth);
-  const condition = holds(finder.allWays(nesting.demandsOf(entries), TOP));
+  const condition = reading.conditionOf(nesting.demandsOf(entries), (some) =>
+    holds(finder.allWays(some, top)),
+  );
   for (const { keys, tests } of nesting.replaced) {
     const [key, names] = [keys.at(-1) as Key, keys.map(({ name }) => name)];
     key.context.warn(testedAgain(names.join('.')));
     // It may be in no branch now, but must be well formed all the same.
-    finder.allWays([{ kind: 'tests', key, tests }], { ...TOP, keys: names.slice(0, -1) });
+    finder.allWays([{ kind: 'tests', key, tests }], {
+      ...top,
+      keys: [...top.keys, ...names.slice(0, -1)],
+    });
   }
   if (context.hasErrors) return { ...BROKEN, condition };
   // A copy, as the caller may change the pattern.
@@ -34,10 +63,12 @@ export function lowerPattern(body: unknown, context: PartContext): Lowered {
   return { condition, plain: isPlainJson(copy) ? copy : text };
 }
 
-function parsed(text: string, context: PartContext): unknown {
-  if (text.length > context.scope.limits.maxLength) context.spend(text.length);
+/** What is given as data or as its JSON text. BROKEN after reporting that the text is no JSON. */
+export function patternIn(given: unknown, context: PartContext): unknown {
+  if (typeof given !== 'string') return given;
+  if (given.length > context.scope.limits.maxLength) context.spend(given.length);
   try {
-    return parseInOrder(text.replace(/^\uFEFF/, ''));
+    return parseInOrder(given.replace(/^\uFEFF/, ''));
   } catch (error) {
     if (error instanceof RangeError) context.refuseAsTooDeep();
     const hint = `${printable((error as Error).message)}.`;

@@ -16,11 +16,13 @@ export class TemplateValues extends DeployedValues {
     super(file, params);
   }
 
-  /** Throws Undecided. */
-  holds(condition: string): boolean {
+  override typeOf(resource: string): string | undefined {
+    return this.textOf(nodeAt(this.file, this.inSection('Resources', resource), 'Type'));
+  }
+
+  override holds(condition: string): boolean {
     const node = this.inSection('Conditions', condition);
-    if (node === undefined) throw new Undecided(`there is no condition ${quote(condition)}`);
-    return this.known(this.of(node)) === 'true';
+    return node ? this.known(this.of(node)) === 'true' : super.holds(condition);
   }
 
   protected override computed(node: Node): unknown {

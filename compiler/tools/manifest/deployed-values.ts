@@ -44,8 +44,17 @@ export abstract class DeployedValues {
 
   /** The unknown values in a text. */
   unknownsIn(text: string): string[] {
-    return [...this.unknowns].filter((name) => text.includes(standIn(name)));
+    const names = Array.from(text.matchAll(/\$\{([^${}]*)\}/g), ([, name = '']) => name);
+    return [...new Set(names)].filter((name) => this.unknowns.has(name));
   }
+
+  /** Whether a resource with this condition is deployed. Throws Undecided. */
+  holds(condition: string): boolean {
+    throw new Undecided(`there is no condition ${quote(condition)}`);
+  }
+
+  /** The type of one of the file's resources. */
+  typeOf?(resource: string): string | undefined;
 
   protected abstract computed(node: Node): unknown;
 

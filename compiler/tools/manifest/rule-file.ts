@@ -1,11 +1,30 @@
 /** What any file of rules says, whether it is a manifest, a routes file or one of AWS's or Azure's. */
 import { addTo } from '../../../runtime/index.js';
+import type { ReviewOptions } from '../../analysis/review/inquiry.js';
 import { printable, quote } from '../../diagnostics/quote.js';
 import type { Scope } from '../../front/check/scope.js';
 import type { CompileOptions } from '../../options.js';
+import type { Channel } from './channels.js';
 import type { Finding } from './config-file.js';
 import type { DefinedFilter } from './filter-settings.js';
 import type { VendorModule } from './vendor-module.js';
+
+export interface FileRule extends DefinedFilter {
+  /** In a file that deploys rules to several services, each has its own layout. */
+  readonly channel?: Channel;
+  /** Of a poller: each of its filters, as a rule. */
+  readonly parts?: readonly FileRule[];
+}
+
+/** Rules that see the same messages. */
+export interface RuleGroup {
+  readonly topic: string | undefined;
+  /** Such as `bus default`. Undefined if the file has no others. */
+  readonly title: string | undefined;
+  readonly rules: readonly FileRule[];
+  readonly options: CompileOptions;
+  readonly review: ReviewOptions;
+}
 
 export interface RuleFile {
   readonly path: string;
@@ -14,15 +33,14 @@ export interface RuleFile {
   readonly options: CompileOptions;
   readonly scope: Scope;
   /** In the file's order. A route's name is its destination. */
-  readonly filters: readonly DefinedFilter[];
+  readonly filters: readonly FileRule[];
   /** Whether a message goes only to the first rule that matches it. */
   readonly isOrdered?: boolean;
-  /** Whether its rules are EventBridge's, whose topics are buses on which most events match no rule. */
-  readonly hasBuses?: boolean;
+  
   /** The names of the rules that are left out, as too much of them is known only after deployment. */
   readonly undecided?: readonly string[];
-  /** The rules that Service Bus gives to the subscriptions that have none in the file. */
-  readonly implied?: readonly DefinedFilter[];
+  /** For the subscriptions and pollers that have no filter in the file: one that takes everything. */
+  readonly implied?: readonly FileRule[];
   readonly vendor?: VendorModule;
   readonly warnings: readonly Finding[];
 }
@@ -36,11 +54,20 @@ export function forReview(file: RuleFile): RuleFile {
   };
 }
 
-/** The rules of different topics never see the same message. */
-export function byTopic(rules: readonly DefinedFilter[]): Map<string | undefined, DefinedFilter[]> {
-  const groups = new Map<string | undefined, DefinedFilter[]>();
-  for (const rule of rules) addTo(groups, rule.topic, rule);
-  return groups;
+/** Bus by bus, topic by topic, and each poller's filters by themselves. Takes what `forReview` gives. */
+export function groupsOf(file: RuleFile): RuleGroup[] {
+  const all = new Map<unknown, FileRule[]>();
+  for (const rule of file.filters) addTo(all, rule.parts ?? `${rule.channel?.service} ${rule.topic}`, rule);
+  const implied = new Set(file.implied);
+  return Array.from(all.values()).flatMap((rules): RuleGroup[] => {
+    const first = rules[0] as FileRule;
+    const { channel, topic, parts, name } = first;
+    if (channel && rules.every((rule) => implied.has(rule))) return [];
+    const owner = parts ? name : topic?.replace(/^arn:.*:/, '');
+    const title = owner === undefined ? undefined : `${channel?.noun ?? 'topic'} ${owner}`;
+    const review = { ...channel?.review, isOrdered: file.isOrdered };
+    return [{ topic, title, rules: parts?.length ? parts : rules, options: channel?.options ?? file.options, review }];
+  });
 }
 
 /** Throws if a rule cannot be run before it is deployed. */

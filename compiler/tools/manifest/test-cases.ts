@@ -5,10 +5,10 @@ import { oneOf, quote } from '../../diagnostics/quote.js';
 import type { ConfigEntry, ConfigFile } from './config-file.js';
 import type { RuleFile } from './rule-file.js';
 
-export interface TestCase {
+export interface TestCase<Message> {
   readonly name: string | undefined;
   /** What `read` made of it. */
-  readonly message: unknown;
+  readonly message: Message;
   readonly expected: readonly string[];
   readonly file: string;
   readonly line: number;
@@ -19,15 +19,15 @@ const SHAPE = 'Write each as `- { name: …, message: { … }, expect: [rule, �
 const MOST_NAMES_SHOWN = 12;
 
 /** `read` takes a message's JSON text, and throws a TypeError at a bad one. Throws a ConfigError with all that is wrong. */
-export function readCases(
+export function readCases<Message>(
   file: ConfigFile,
   { filters, isOrdered }: RuleFile,
-  read: (json: string) => unknown,
-): TestCase[] {
+  read: (json: string) => Message,
+): TestCase<Message>[] {
   const items = file.items(file.root);
   if (items === undefined) file.error(file.root, 'The file holds no list of cases.', SHAPE);
   const known = new Set(filters.map(({ name }) => name));
-  const cases = (items ?? []).flatMap((node): TestCase[] => {
+  const cases = (items ?? []).flatMap((node): TestCase<Message | undefined>[] => {
     if (!isMap(node)) {
       file.error(node ?? file.root, 'A case is a map.', SHAPE);
       return [];
@@ -69,7 +69,7 @@ export function readCases(
     ];
   });
   file.throwErrors();
-  return cases;
+  return cases as TestCase<Message>[];
 }
 
 /** One name needs no list around it. */

@@ -1,3 +1,4 @@
+import { LAYOUTS } from '../../back/layouts/index.js';
 import type { MessageLayout } from '../../back/layouts/objects/message-layout.js';
 import { printable } from '../../diagnostics/quote.js';
 import { isJsonObject, type JsonObject } from '../../tree/json-values.js';
@@ -36,6 +37,21 @@ export function readRecord(
     if (!(error instanceof TypeError)) throw error;
     return { object, problem: error.message };
   }
+}
+
+/** For the rules of several services: the record is read for the one whose message it is. */
+export function readAmong(
+  record: JsonRecord,
+  layouts: readonly MessageLayout[],
+): RecordReading & { readonly layout: MessageLayout } {
+  const [first] = layouts as [MessageLayout];
+  const object = layouts.length > 1 ? readRecord(record, LAYOUTS.json).object : undefined;
+  // Any object is an event, so that comes last.
+  const layout =
+    object &&
+    (layouts.find((each) => !each.isJsonText && each.misfit(object) === undefined) ??
+      layouts.find((each) => each.isJsonText));
+  return { ...readRecord(record, layout ?? first), layout: layout ?? first };
 }
 
 /** An engine counts in the record, which it was given on one line. The text before the mistake says more. */

@@ -14,6 +14,8 @@ export type RecordMessage = JsonObject | string | Uint8Array;
 
 export interface Expectation {
   readonly layout: MessageLayout;
+  /** That one, and those of any other services in the file of rules. */
+  readonly layouts: readonly MessageLayout[];
   /** The application properties that the filters read. */
   readonly properties: ReadonlySet<string>;
   /** Whether the layout finds any of them in a message. */
@@ -23,7 +25,7 @@ export interface Expectation {
 export function expectationOf(analyses: readonly Analysis[]): Expectation {
   const layout = analyses[0]?.scope.layout ?? LAYOUTS.rhea;
   const fields = new Map<string, Field>();
-  for (const field of analyses.flatMap(({ checked }) => fieldsIn(checked))) {
+  for (const field of analyses.filter(({ scope }) => scope.layout === layout).flatMap(({ checked }) => fieldsIn(checked))) {
     const { name, isComputed } = field.place;
     if (isProperty(field.place) && !isComputed)
       fields.set(name, { ...field, steps: [], variable: undefined, spread: undefined });
@@ -35,9 +37,15 @@ export function expectationOf(analyses: readonly Analysis[]): Expectation {
   });
   return {
     layout: read,
+    layouts: [...new Set([read, ...analyses.map(recordLayoutOf)])],
     properties: new Set(fields.keys()),
     hasProperty: (message) => probes.some((has) => has(message)),
   };
+}
+
+/** The one in which the messages of a filter are written. */
+export function recordLayoutOf({ scope: { layout } }: Analysis): MessageLayout {
+  return layout.decoded ?? layout;
 }
 
 /** The first layout that keeps the application properties at such a path. */

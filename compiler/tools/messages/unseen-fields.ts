@@ -1,3 +1,4 @@
+import { ANY_ATTRIBUTE } from '../../../runtime/index.js';
 import type { Analysis } from '../../analyse.js';
 import { BACKENDS } from '../../back/backends.js';
 import type { Layout } from '../../back/emit/layout.js';
@@ -69,7 +70,7 @@ export class UnseenFields {
 
 function isWorthWatching({ place, steps }: Field): boolean {
   const isFixed = steps.every((step) => typeof step === 'string' || step.kind === 'constant');
-  return isFixed && !place.isComputed && place.section !== 'header';
+  return isFixed && place.name !== ANY_ATTRIBUTE && !place.isComputed && place.section !== 'header';
 }
 
 /** For a field in a list's items, that some item has it. */

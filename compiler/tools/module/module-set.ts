@@ -28,7 +28,8 @@ export function emitSet(
     maxWork,
   });
   const trees = filters.map(({ name, analysis }) => ({ name, tree: analysis.folded }));
-  const { match, first } = emitRules(trees, scope.layout, unit, js`RuleName`);
+  const hasOneLayout = filters.every(({ analysis }) => analysis.scope.layout === scope.layout);
+  const { match, first } = hasOneLayout ? emitRules(trees, scope.layout, unit, js`RuleName`) : inTurn(unit);
   const tests = js`[${list(emitted.map(({ test }) => test))}]`;
   unit.constants.push(js`const ${TESTS} = ${unit.cast(tests, js`const`)};`);
   const names = js`/* @__PURE__ */ Object.freeze([${list(filters.map(({ name }) => name))}])`;
@@ -37,4 +38,11 @@ export function emitSet(
     names: js`const ${NAMES}${unit.annotation(js`readonly RuleName[]`)} = ${names};`,
     value: js`{ names: ${NAMES}, match: ${match}, first: ${first} }`,
   };
+}
+
+/** For the rules of several services, each of which refuses the messages of the others. */
+function inTurn(unit: Unit): { match: Code; first: Code } {
+  const head = js`(message${unit.annotation(js`unknown`)}) =>`;
+  const takes = js`(_, at) => ${TESTS}[at]?.(message)`;
+  return { match: js`${head} ${NAMES}.filter(${takes})`, first: js`${head} ${NAMES}.find(${takes})` };
 }

@@ -27,15 +27,15 @@ export function TopicFindings({
   review: TopicReview;
   onTry: OnTry;
 }): JSX.Element {
-  const { topic, isBus, rules, findings } = review;
+  const { title, allowsGaps, rules, findings } = review;
   return (
     <div class="details topic">
       <h3 aria-live="polite">
-        {topic !== undefined && `${isBus ? 'Bus' : 'Topic'} ${topic}: `}
+        {title !== undefined && `${title.replace(/^./, (first) => first.toUpperCase())}: `}
         {counted(rules.length, 'rule')}, {counted(findings.length, 'finding')}
       </h3>
       <OverlapPicture review={review} />
-      {findings.length === 0 && !isBus && <p>Each message is taken by exactly one rule.</p>}
+      {findings.length === 0 && !allowsGaps && <p>Each message is taken by exactly one rule.</p>}
       <ul class="findings">
         <Some items={findings} atFirst={50} noun="findings">
           {({ kind, sentence, examples }) => (

@@ -24,12 +24,10 @@ export function describedLayout(
   const { sections = {}, fields = {} } = description;
   const paths = new FieldPaths(description, coerce);
   const keys = otherKeys ? [...new Set([...otherKeys, ...paths.firstKeys])] : [];
+  // That the message itself is an object does not show that it is one of the library's.
+  const holders = paths.holders.filter((way) => way.length > 0 || !otherKeys);
   return {
-    ...objectLayout(
-      name,
-      paths,
-      new MessageForm(paths.holdsHeaders ? 'bag' : form, paths.holders, keys),
-    ),
+    ...objectLayout(name, paths, new MessageForm(paths.holdsHeaders ? 'bag' : form, holders, keys)),
     ...members,
     paths,
     description,

@@ -30,6 +30,7 @@ const READERS = {
   headers: ['fromText', false],
   'exact-headers': ['fromText', false],
   'aws-attributes': ['fromHost', true],
+  'lambda-record': ['fromHost', true],
 } as const;
 
 /** The ways to read a section whose entries are more than its keys' values. */
@@ -37,9 +38,10 @@ const LOOKUPS: Partial<Record<ReaderName, Lookup>> = {
   headers: 'headerEntry',
   'exact-headers': 'exactHeader',
   'aws-attributes': 'attributeEntry',
+  'lambda-record': 'lambdaEntry',
 };
 
-type Lookup = 'headerEntry' | 'exactHeader' | 'attributeEntry';
+type Lookup = 'headerEntry' | 'exactHeader' | 'attributeEntry' | 'lambdaEntry';
 
 type ReaderName = keyof typeof READERS;
 
@@ -161,6 +163,14 @@ export class FieldPaths {
 
   get holdsHeaders(): boolean {
     return this.sections.get('application_properties')?.as?.endsWith('headers') ?? false;
+  }
+
+  get readsLambdaRecords(): boolean {
+    return this.sections.get('application_properties')?.as === 'lambda-record';
+  }
+
+  get holdsAttributes(): boolean {
+    return this.sections.get('application_properties')?.as === 'aws-attributes';
   }
 
   /** The message's own keys at which a path starts. */
