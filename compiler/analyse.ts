@@ -18,6 +18,7 @@ import { parse, type Parse } from './front/parse/parse.js';
 import { fromJsonText, isJsonText, toJsonText } from './front/structured/json-text.js';
 import { lower } from './front/structured/lower.js';
 import { PartContext } from './front/structured/part-context.js';
+import type { Action } from './tree/action.js';
 import type { Condition } from './tree/expression.js';
 import { NO_SPAN } from './tree/span.js';
 
@@ -31,8 +32,8 @@ interface Checked {
   readonly text: string;
   /** A structured filter in its normal form. */
   readonly plain: unknown;
-  /** Those of its Service Bus rules, as text. */
-  readonly actions: readonly string[];
+  /** Those of its Service Bus rules. */
+  readonly actions: readonly Action[];
 }
 
 /** A filter that is ready for any back end. */

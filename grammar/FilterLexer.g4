@@ -2,8 +2,9 @@
 // which can then name another dialect's syntax when it meets it.
 lexer grammar FilterLexer;
 
-// An IN that no bracket follows, in a dialect with quantifiers.
-tokens { IN_LIST }
+// IN_LIST is an IN that no bracket follows, in a dialect with quantifiers. The others are tokens only
+// in the action of a Service Bus rule, so a filter may use `set` and `remove` as names.
+tokens { IN_LIST, SET, REMOVE, SEMICOLON }
 
 AND    : A N D;
 OR     : O R;

@@ -41,3 +41,7 @@ call      : (vendor=NAME COLON)? callee=NAME OPEN (args+=disjunction (COMMA args
 reference : head=name steps+=step*;
 step      : DOT key=name | OPEN_BRACKET index=sum CLOSE_BRACKET;
 name      : NAME | DOUBLE_QUOTED | OPEN_BRACKET NAME_AND_BRACKET;
+
+// What a Service Bus rule does to a message that matches. Of the comparators, only = assigns.
+action    : (statements+=statement SEMICOLON?)+ EOF;
+statement : SET target=reference COMPARATOR value=sum | REMOVE target=reference;

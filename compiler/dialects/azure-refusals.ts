@@ -13,6 +13,9 @@ export const EMPTY_CORRELATION: Refusal = {
   hint: 'It would match every message. Set a field, or use the SQL filter `1=1`.',
 };
 
+export const ACTION_FORM =
+  'Write `SET name = value` or `REMOVE name`, with `;` between statements.';
+
 /** `text` is the node as it was written. */
 export function refusalOfService(node: Expression, text: string): Refusal | undefined {
   switch (node.kind) {

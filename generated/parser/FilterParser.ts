@@ -26,46 +26,49 @@ import * as Utils from "antlr4ts/misc/Utils.js";
 
 export class FilterParser extends Parser {
 	public static readonly IN_LIST = 1;
-	public static readonly AND = 2;
-	public static readonly OR = 3;
-	public static readonly NOT = 4;
-	public static readonly IN = 5;
-	public static readonly IS = 6;
-	public static readonly LIKE = 7;
-	public static readonly ESCAPE = 8;
-	public static readonly NULL = 9;
-	public static readonly TRUE = 10;
-	public static readonly FALSE = 11;
-	public static readonly BETWEEN = 12;
-	public static readonly EXISTS = 13;
-	public static readonly SOME = 14;
-	public static readonly EVERY = 15;
-	public static readonly SATISFIES = 16;
-	public static readonly END = 17;
-	public static readonly INF = 18;
-	public static readonly NAN = 19;
-	public static readonly COMPARATOR = 20;
-	public static readonly PLUS = 21;
-	public static readonly MINUS = 22;
-	public static readonly STAR = 23;
-	public static readonly SLASH = 24;
-	public static readonly PERCENT = 25;
-	public static readonly OPEN = 26;
-	public static readonly CLOSE = 27;
-	public static readonly OPEN_BRACKET = 28;
-	public static readonly CLOSE_BRACKET = 29;
-	public static readonly COMMA = 30;
-	public static readonly DOT = 31;
-	public static readonly COLON = 32;
-	public static readonly NUMBER = 33;
-	public static readonly STRING = 34;
-	public static readonly DOUBLE_QUOTED = 35;
-	public static readonly PARAMETER = 36;
-	public static readonly NAME = 37;
-	public static readonly SPACE = 38;
-	public static readonly STRAY = 39;
-	public static readonly NAME_AND_BRACKET = 40;
-	public static readonly BROKEN_NAME = 41;
+	public static readonly SET = 2;
+	public static readonly REMOVE = 3;
+	public static readonly SEMICOLON = 4;
+	public static readonly AND = 5;
+	public static readonly OR = 6;
+	public static readonly NOT = 7;
+	public static readonly IN = 8;
+	public static readonly IS = 9;
+	public static readonly LIKE = 10;
+	public static readonly ESCAPE = 11;
+	public static readonly NULL = 12;
+	public static readonly TRUE = 13;
+	public static readonly FALSE = 14;
+	public static readonly BETWEEN = 15;
+	public static readonly EXISTS = 16;
+	public static readonly SOME = 17;
+	public static readonly EVERY = 18;
+	public static readonly SATISFIES = 19;
+	public static readonly END = 20;
+	public static readonly INF = 21;
+	public static readonly NAN = 22;
+	public static readonly COMPARATOR = 23;
+	public static readonly PLUS = 24;
+	public static readonly MINUS = 25;
+	public static readonly STAR = 26;
+	public static readonly SLASH = 27;
+	public static readonly PERCENT = 28;
+	public static readonly OPEN = 29;
+	public static readonly CLOSE = 30;
+	public static readonly OPEN_BRACKET = 31;
+	public static readonly CLOSE_BRACKET = 32;
+	public static readonly COMMA = 33;
+	public static readonly DOT = 34;
+	public static readonly COLON = 35;
+	public static readonly NUMBER = 36;
+	public static readonly STRING = 37;
+	public static readonly DOUBLE_QUOTED = 38;
+	public static readonly PARAMETER = 39;
+	public static readonly NAME = 40;
+	public static readonly SPACE = 41;
+	public static readonly STRAY = 42;
+	public static readonly NAME_AND_BRACKET = 43;
+	public static readonly BROKEN_NAME = 44;
 	public static readonly RULE_filter = 0;
 	public static readonly RULE_disjunction = 1;
 	public static readonly RULE_conjunction = 2;
@@ -79,26 +82,29 @@ export class FilterParser extends Parser {
 	public static readonly RULE_reference = 10;
 	public static readonly RULE_step = 11;
 	public static readonly RULE_name = 12;
+	public static readonly RULE_action = 13;
+	public static readonly RULE_statement = 14;
 	// tslint:disable:no-trailing-whitespace
 	public static readonly ruleNames: string[] = [
 		"filter", "disjunction", "conjunction", "negation", "predicate", "sum", 
-		"product", "signed", "primary", "call", "reference", "step", "name",
+		"product", "signed", "primary", "call", "reference", "step", "name", "action", 
+		"statement",
 	];
 
 	private static readonly _LITERAL_NAMES: Array<string | undefined> = [
 		undefined, undefined, undefined, undefined, undefined, undefined, undefined, 
 		undefined, undefined, undefined, undefined, undefined, undefined, undefined, 
 		undefined, undefined, undefined, undefined, undefined, undefined, undefined, 
-		"'+'", "'-'", "'*'", "'/'", "'%'", "'('", "')'", "'['", "']'", "','", 
-		"'.'", "':'",
+		undefined, undefined, undefined, "'+'", "'-'", "'*'", "'/'", "'%'", "'('", 
+		"')'", "'['", "']'", "','", "'.'", "':'",
 	];
 	private static readonly _SYMBOLIC_NAMES: Array<string | undefined> = [
-		undefined, "IN_LIST", "AND", "OR", "NOT", "IN", "IS", "LIKE", "ESCAPE", 
-		"NULL", "TRUE", "FALSE", "BETWEEN", "EXISTS", "SOME", "EVERY", "SATISFIES", 
-		"END", "INF", "NAN", "COMPARATOR", "PLUS", "MINUS", "STAR", "SLASH", "PERCENT", 
-		"OPEN", "CLOSE", "OPEN_BRACKET", "CLOSE_BRACKET", "COMMA", "DOT", "COLON", 
-		"NUMBER", "STRING", "DOUBLE_QUOTED", "PARAMETER", "NAME", "SPACE", "STRAY", 
-		"NAME_AND_BRACKET", "BROKEN_NAME",
+		undefined, "IN_LIST", "SET", "REMOVE", "SEMICOLON", "AND", "OR", "NOT", 
+		"IN", "IS", "LIKE", "ESCAPE", "NULL", "TRUE", "FALSE", "BETWEEN", "EXISTS", 
+		"SOME", "EVERY", "SATISFIES", "END", "INF", "NAN", "COMPARATOR", "PLUS", 
+		"MINUS", "STAR", "SLASH", "PERCENT", "OPEN", "CLOSE", "OPEN_BRACKET", 
+		"CLOSE_BRACKET", "COMMA", "DOT", "COLON", "NUMBER", "STRING", "DOUBLE_QUOTED", 
+		"PARAMETER", "NAME", "SPACE", "STRAY", "NAME_AND_BRACKET", "BROKEN_NAME",
 	];
 	public static readonly VOCABULARY: Vocabulary = new VocabularyImpl(FilterParser._LITERAL_NAMES, FilterParser._SYMBOLIC_NAMES, []);
 
@@ -134,17 +140,17 @@ export class FilterParser extends Parser {
 		try {
 			this.enterOuterAlt(_localctx, 1);
 			{
-			this.state = 27;
+			this.state = 31;
 			this._errHandler.sync(this);
 			_la = this._input.LA(1);
-			if ((((_la) & ~0x1F) === 0 && ((1 << _la) & ((1 << FilterParser.NOT) | (1 << FilterParser.NULL) | (1 << FilterParser.TRUE) | (1 << FilterParser.FALSE) | (1 << FilterParser.EXISTS) | (1 << FilterParser.SOME) | (1 << FilterParser.EVERY) | (1 << FilterParser.INF) | (1 << FilterParser.NAN) | (1 << FilterParser.PLUS) | (1 << FilterParser.MINUS) | (1 << FilterParser.OPEN) | (1 << FilterParser.OPEN_BRACKET))) !== 0) || ((((_la - 33)) & ~0x1F) === 0 && ((1 << (_la - 33)) & ((1 << (FilterParser.NUMBER - 33)) | (1 << (FilterParser.STRING - 33)) | (1 << (FilterParser.DOUBLE_QUOTED - 33)) | (1 << (FilterParser.PARAMETER - 33)) | (1 << (FilterParser.NAME - 33)))) !== 0)) {
+			if ((((_la) & ~0x1F) === 0 && ((1 << _la) & ((1 << FilterParser.NOT) | (1 << FilterParser.NULL) | (1 << FilterParser.TRUE) | (1 << FilterParser.FALSE) | (1 << FilterParser.EXISTS) | (1 << FilterParser.SOME) | (1 << FilterParser.EVERY) | (1 << FilterParser.INF) | (1 << FilterParser.NAN) | (1 << FilterParser.PLUS) | (1 << FilterParser.MINUS) | (1 << FilterParser.OPEN) | (1 << FilterParser.OPEN_BRACKET))) !== 0) || ((((_la - 36)) & ~0x1F) === 0 && ((1 << (_la - 36)) & ((1 << (FilterParser.NUMBER - 36)) | (1 << (FilterParser.STRING - 36)) | (1 << (FilterParser.DOUBLE_QUOTED - 36)) | (1 << (FilterParser.PARAMETER - 36)) | (1 << (FilterParser.NAME - 36)))) !== 0)) {
 				{
-				this.state = 26;
+				this.state = 30;
 				_localctx._condition = this.disjunction();
 				}
 			}
 
-			this.state = 29;
+			this.state = 33;
 			this.match(FilterParser.EOF);
 			}
 		}
@@ -170,23 +176,23 @@ export class FilterParser extends Parser {
 		try {
 			this.enterOuterAlt(_localctx, 1);
 			{
-			this.state = 31;
+			this.state = 35;
 			_localctx._conjunction = this.conjunction();
 			_localctx._operands.push(_localctx._conjunction);
-			this.state = 36;
+			this.state = 40;
 			this._errHandler.sync(this);
 			_la = this._input.LA(1);
 			while (_la === FilterParser.OR) {
 				{
 				{
-				this.state = 32;
+				this.state = 36;
 				this.match(FilterParser.OR);
-				this.state = 33;
+				this.state = 37;
 				_localctx._conjunction = this.conjunction();
 				_localctx._operands.push(_localctx._conjunction);
 				}
 				}
-				this.state = 38;
+				this.state = 42;
 				this._errHandler.sync(this);
 				_la = this._input.LA(1);
 			}
@@ -214,23 +220,23 @@ export class FilterParser extends Parser {
 		try {
 			this.enterOuterAlt(_localctx, 1);
 			{
-			this.state = 39;
+			this.state = 43;
 			_localctx._negation = this.negation();
 			_localctx._operands.push(_localctx._negation);
-			this.state = 44;
+			this.state = 48;
 			this._errHandler.sync(this);
 			_la = this._input.LA(1);
 			while (_la === FilterParser.AND) {
 				{
 				{
-				this.state = 40;
+				this.state = 44;
 				this.match(FilterParser.AND);
-				this.state = 41;
+				this.state = 45;
 				_localctx._negation = this.negation();
 				_localctx._operands.push(_localctx._negation);
 				}
 				}
-				this.state = 46;
+				this.state = 50;
 				this._errHandler.sync(this);
 				_la = this._input.LA(1);
 			}
@@ -258,22 +264,22 @@ export class FilterParser extends Parser {
 		try {
 			this.enterOuterAlt(_localctx, 1);
 			{
-			this.state = 50;
+			this.state = 54;
 			this._errHandler.sync(this);
 			_la = this._input.LA(1);
 			while (_la === FilterParser.NOT) {
 				{
 				{
-				this.state = 47;
+				this.state = 51;
 				_localctx._NOT = this.match(FilterParser.NOT);
 				_localctx._nots.push(_localctx._NOT);
 				}
 				}
-				this.state = 52;
+				this.state = 56;
 				this._errHandler.sync(this);
 				_la = this._input.LA(1);
 			}
-			this.state = 53;
+			this.state = 57;
 			_localctx._operand = this.predicate();
 			}
 		}
@@ -299,43 +305,23 @@ export class FilterParser extends Parser {
 		try {
 			this.enterOuterAlt(_localctx, 1);
 			{
-			this.state = 55;
+			this.state = 59;
 			_localctx._left = this.sum();
-			this.state = 93;
+			this.state = 97;
 			this._errHandler.sync(this);
 			switch (this._input.LA(1)) {
 			case FilterParser.COMPARATOR:
 				{
-				this.state = 56;
+				this.state = 60;
 				_localctx._test = this.match(FilterParser.COMPARATOR);
-				this.state = 57;
+				this.state = 61;
 				_localctx._right = this.sum();
 				}
 				break;
 			case FilterParser.IS:
 				{
-				this.state = 58;
-				_localctx._test = this.match(FilterParser.IS);
-				this.state = 60;
-				this._errHandler.sync(this);
-				_la = this._input.LA(1);
-				if (_la === FilterParser.NOT) {
-					{
-					this.state = 59;
-					_localctx._negated = this.match(FilterParser.NOT);
-					}
-				}
-
 				this.state = 62;
-				this.match(FilterParser.NULL);
-				}
-				break;
-			case FilterParser.IN_LIST:
-			case FilterParser.NOT:
-			case FilterParser.IN:
-			case FilterParser.LIKE:
-			case FilterParser.BETWEEN:
-				{
+				_localctx._test = this.match(FilterParser.IS);
 				this.state = 64;
 				this._errHandler.sync(this);
 				_la = this._input.LA(1);
@@ -346,61 +332,81 @@ export class FilterParser extends Parser {
 					}
 				}
 
-				this.state = 91;
+				this.state = 66;
+				this.match(FilterParser.NULL);
+				}
+				break;
+			case FilterParser.IN_LIST:
+			case FilterParser.NOT:
+			case FilterParser.IN:
+			case FilterParser.LIKE:
+			case FilterParser.BETWEEN:
+				{
+				this.state = 68;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+				if (_la === FilterParser.NOT) {
+					{
+					this.state = 67;
+					_localctx._negated = this.match(FilterParser.NOT);
+					}
+				}
+
+				this.state = 95;
 				this._errHandler.sync(this);
 				switch (this._input.LA(1)) {
 				case FilterParser.IN:
 					{
-					this.state = 66;
+					this.state = 70;
 					_localctx._test = this.match(FilterParser.IN);
-					this.state = 67;
+					this.state = 71;
 					this.match(FilterParser.OPEN);
-					this.state = 68;
+					this.state = 72;
 					_localctx._disjunction = this.disjunction();
 					_localctx._items.push(_localctx._disjunction);
-					this.state = 73;
+					this.state = 77;
 					this._errHandler.sync(this);
 					_la = this._input.LA(1);
 					while (_la === FilterParser.COMMA) {
 						{
 						{
-						this.state = 69;
+						this.state = 73;
 						this.match(FilterParser.COMMA);
-						this.state = 70;
+						this.state = 74;
 						_localctx._disjunction = this.disjunction();
 						_localctx._items.push(_localctx._disjunction);
 						}
 						}
-						this.state = 75;
+						this.state = 79;
 						this._errHandler.sync(this);
 						_la = this._input.LA(1);
 					}
-					this.state = 76;
+					this.state = 80;
 					this.match(FilterParser.CLOSE);
 					}
 					break;
 				case FilterParser.IN_LIST:
 					{
-					this.state = 78;
+					this.state = 82;
 					_localctx._test = this.match(FilterParser.IN_LIST);
-					this.state = 79;
+					this.state = 83;
 					_localctx._list = this.reference();
 					}
 					break;
 				case FilterParser.LIKE:
 					{
-					this.state = 80;
-					_localctx._test = this.match(FilterParser.LIKE);
-					this.state = 81;
-					_localctx._right = this.sum();
 					this.state = 84;
+					_localctx._test = this.match(FilterParser.LIKE);
+					this.state = 85;
+					_localctx._right = this.sum();
+					this.state = 88;
 					this._errHandler.sync(this);
 					_la = this._input.LA(1);
 					if (_la === FilterParser.ESCAPE) {
 						{
-						this.state = 82;
+						this.state = 86;
 						this.match(FilterParser.ESCAPE);
-						this.state = 83;
+						this.state = 87;
 						_localctx._escape = this.sum();
 						}
 					}
@@ -409,13 +415,13 @@ export class FilterParser extends Parser {
 					break;
 				case FilterParser.BETWEEN:
 					{
-					this.state = 86;
+					this.state = 90;
 					_localctx._test = this.match(FilterParser.BETWEEN);
-					this.state = 87;
+					this.state = 91;
 					_localctx._right = this.sum();
-					this.state = 88;
+					this.state = 92;
 					this.match(FilterParser.AND);
-					this.state = 89;
+					this.state = 93;
 					_localctx._high = this.sum();
 					}
 					break;
@@ -458,16 +464,16 @@ export class FilterParser extends Parser {
 		try {
 			this.enterOuterAlt(_localctx, 1);
 			{
-			this.state = 95;
+			this.state = 99;
 			_localctx._product = this.product();
 			_localctx._operands.push(_localctx._product);
-			this.state = 100;
+			this.state = 104;
 			this._errHandler.sync(this);
 			_la = this._input.LA(1);
 			while (_la === FilterParser.PLUS || _la === FilterParser.MINUS) {
 				{
 				{
-				this.state = 96;
+				this.state = 100;
 				_localctx.__tset208 = this._input.LT(1);
 				_la = this._input.LA(1);
 				if (!(_la === FilterParser.PLUS || _la === FilterParser.MINUS)) {
@@ -481,12 +487,12 @@ export class FilterParser extends Parser {
 					this.consume();
 				}
 				_localctx._operators.push(_localctx.__tset208);
-				this.state = 97;
+				this.state = 101;
 				_localctx._product = this.product();
 				_localctx._operands.push(_localctx._product);
 				}
 				}
-				this.state = 102;
+				this.state = 106;
 				this._errHandler.sync(this);
 				_la = this._input.LA(1);
 			}
@@ -514,16 +520,16 @@ export class FilterParser extends Parser {
 		try {
 			this.enterOuterAlt(_localctx, 1);
 			{
-			this.state = 103;
+			this.state = 107;
 			_localctx._signed = this.signed();
 			_localctx._operands.push(_localctx._signed);
-			this.state = 108;
+			this.state = 112;
 			this._errHandler.sync(this);
 			_la = this._input.LA(1);
 			while ((((_la) & ~0x1F) === 0 && ((1 << _la) & ((1 << FilterParser.STAR) | (1 << FilterParser.SLASH) | (1 << FilterParser.PERCENT))) !== 0)) {
 				{
 				{
-				this.state = 104;
+				this.state = 108;
 				_localctx.__tset234 = this._input.LT(1);
 				_la = this._input.LA(1);
 				if (!((((_la) & ~0x1F) === 0 && ((1 << _la) & ((1 << FilterParser.STAR) | (1 << FilterParser.SLASH) | (1 << FilterParser.PERCENT))) !== 0))) {
@@ -537,12 +543,12 @@ export class FilterParser extends Parser {
 					this.consume();
 				}
 				_localctx._operators.push(_localctx.__tset234);
-				this.state = 105;
+				this.state = 109;
 				_localctx._signed = this.signed();
 				_localctx._operands.push(_localctx._signed);
 				}
 				}
-				this.state = 110;
+				this.state = 114;
 				this._errHandler.sync(this);
 				_la = this._input.LA(1);
 			}
@@ -570,13 +576,13 @@ export class FilterParser extends Parser {
 		try {
 			this.enterOuterAlt(_localctx, 1);
 			{
-			this.state = 114;
+			this.state = 118;
 			this._errHandler.sync(this);
 			_la = this._input.LA(1);
 			while (_la === FilterParser.PLUS || _la === FilterParser.MINUS) {
 				{
 				{
-				this.state = 111;
+				this.state = 115;
 				_localctx.__tset259 = this._input.LT(1);
 				_la = this._input.LA(1);
 				if (!(_la === FilterParser.PLUS || _la === FilterParser.MINUS)) {
@@ -592,11 +598,11 @@ export class FilterParser extends Parser {
 				_localctx._signs.push(_localctx.__tset259);
 				}
 				}
-				this.state = 116;
+				this.state = 120;
 				this._errHandler.sync(this);
 				_la = this._input.LA(1);
 			}
-			this.state = 117;
+			this.state = 121;
 			_localctx._operand = this.primary();
 			}
 		}
@@ -620,13 +626,13 @@ export class FilterParser extends Parser {
 		this.enterRule(_localctx, 16, FilterParser.RULE_primary);
 		let _la: number;
 		try {
-			this.state = 146;
+			this.state = 150;
 			this._errHandler.sync(this);
 			switch ( this.interpreter.adaptivePredict(this._input, 13, this._ctx) ) {
 			case 1:
 				this.enterOuterAlt(_localctx, 1);
 				{
-				this.state = 119;
+				this.state = 123;
 				this.match(FilterParser.STRING);
 				}
 				break;
@@ -634,7 +640,7 @@ export class FilterParser extends Parser {
 			case 2:
 				this.enterOuterAlt(_localctx, 2);
 				{
-				this.state = 120;
+				this.state = 124;
 				this.match(FilterParser.NUMBER);
 				}
 				break;
@@ -642,7 +648,7 @@ export class FilterParser extends Parser {
 			case 3:
 				this.enterOuterAlt(_localctx, 3);
 				{
-				this.state = 121;
+				this.state = 125;
 				this.match(FilterParser.TRUE);
 				}
 				break;
@@ -650,7 +656,7 @@ export class FilterParser extends Parser {
 			case 4:
 				this.enterOuterAlt(_localctx, 4);
 				{
-				this.state = 122;
+				this.state = 126;
 				this.match(FilterParser.FALSE);
 				}
 				break;
@@ -658,7 +664,7 @@ export class FilterParser extends Parser {
 			case 5:
 				this.enterOuterAlt(_localctx, 5);
 				{
-				this.state = 123;
+				this.state = 127;
 				this.match(FilterParser.NULL);
 				}
 				break;
@@ -666,7 +672,7 @@ export class FilterParser extends Parser {
 			case 6:
 				this.enterOuterAlt(_localctx, 6);
 				{
-				this.state = 124;
+				this.state = 128;
 				this.match(FilterParser.INF);
 				}
 				break;
@@ -674,7 +680,7 @@ export class FilterParser extends Parser {
 			case 7:
 				this.enterOuterAlt(_localctx, 7);
 				{
-				this.state = 125;
+				this.state = 129;
 				this.match(FilterParser.NAN);
 				}
 				break;
@@ -682,7 +688,7 @@ export class FilterParser extends Parser {
 			case 8:
 				this.enterOuterAlt(_localctx, 8);
 				{
-				this.state = 126;
+				this.state = 130;
 				this.match(FilterParser.PARAMETER);
 				}
 				break;
@@ -690,11 +696,11 @@ export class FilterParser extends Parser {
 			case 9:
 				this.enterOuterAlt(_localctx, 9);
 				{
-				this.state = 127;
+				this.state = 131;
 				this.match(FilterParser.OPEN);
-				this.state = 128;
+				this.state = 132;
 				_localctx._inner = this.disjunction();
-				this.state = 129;
+				this.state = 133;
 				this.match(FilterParser.CLOSE);
 				}
 				break;
@@ -702,13 +708,13 @@ export class FilterParser extends Parser {
 			case 10:
 				this.enterOuterAlt(_localctx, 10);
 				{
-				this.state = 131;
+				this.state = 135;
 				this.match(FilterParser.EXISTS);
-				this.state = 132;
+				this.state = 136;
 				this.match(FilterParser.OPEN);
-				this.state = 133;
+				this.state = 137;
 				_localctx._field = this.reference();
-				this.state = 134;
+				this.state = 138;
 				this.match(FilterParser.CLOSE);
 				}
 				break;
@@ -716,7 +722,7 @@ export class FilterParser extends Parser {
 			case 11:
 				this.enterOuterAlt(_localctx, 11);
 				{
-				this.state = 136;
+				this.state = 140;
 				_la = this._input.LA(1);
 				if (!(_la === FilterParser.SOME || _la === FilterParser.EVERY)) {
 				this._errHandler.recoverInline(this);
@@ -728,17 +734,17 @@ export class FilterParser extends Parser {
 					this._errHandler.reportMatch(this);
 					this.consume();
 				}
-				this.state = 137;
-				_localctx._variable = this.name();
-				this.state = 138;
-				this.match(FilterParser.IN_LIST);
-				this.state = 139;
-				_localctx._field = this.reference();
-				this.state = 140;
-				this.match(FilterParser.SATISFIES);
 				this.state = 141;
-				_localctx._inner = this.disjunction();
+				_localctx._variable = this.name();
 				this.state = 142;
+				this.match(FilterParser.IN_LIST);
+				this.state = 143;
+				_localctx._field = this.reference();
+				this.state = 144;
+				this.match(FilterParser.SATISFIES);
+				this.state = 145;
+				_localctx._inner = this.disjunction();
+				this.state = 146;
 				this.match(FilterParser.END);
 				}
 				break;
@@ -746,7 +752,7 @@ export class FilterParser extends Parser {
 			case 12:
 				this.enterOuterAlt(_localctx, 12);
 				{
-				this.state = 144;
+				this.state = 148;
 				_localctx._invocation = this.call();
 				}
 				break;
@@ -754,7 +760,7 @@ export class FilterParser extends Parser {
 			case 13:
 				this.enterOuterAlt(_localctx, 13);
 				{
-				this.state = 145;
+				this.state = 149;
 				_localctx._field = this.reference();
 				}
 				break;
@@ -782,51 +788,51 @@ export class FilterParser extends Parser {
 		try {
 			this.enterOuterAlt(_localctx, 1);
 			{
-			this.state = 150;
+			this.state = 154;
 			this._errHandler.sync(this);
 			switch ( this.interpreter.adaptivePredict(this._input, 14, this._ctx) ) {
 			case 1:
 				{
-				this.state = 148;
+				this.state = 152;
 				_localctx._vendor = this.match(FilterParser.NAME);
-				this.state = 149;
+				this.state = 153;
 				this.match(FilterParser.COLON);
 				}
 				break;
 			}
-			this.state = 152;
+			this.state = 156;
 			_localctx._callee = this.match(FilterParser.NAME);
-			this.state = 153;
+			this.state = 157;
 			this.match(FilterParser.OPEN);
-			this.state = 162;
+			this.state = 166;
 			this._errHandler.sync(this);
 			_la = this._input.LA(1);
-			if ((((_la) & ~0x1F) === 0 && ((1 << _la) & ((1 << FilterParser.NOT) | (1 << FilterParser.NULL) | (1 << FilterParser.TRUE) | (1 << FilterParser.FALSE) | (1 << FilterParser.EXISTS) | (1 << FilterParser.SOME) | (1 << FilterParser.EVERY) | (1 << FilterParser.INF) | (1 << FilterParser.NAN) | (1 << FilterParser.PLUS) | (1 << FilterParser.MINUS) | (1 << FilterParser.OPEN) | (1 << FilterParser.OPEN_BRACKET))) !== 0) || ((((_la - 33)) & ~0x1F) === 0 && ((1 << (_la - 33)) & ((1 << (FilterParser.NUMBER - 33)) | (1 << (FilterParser.STRING - 33)) | (1 << (FilterParser.DOUBLE_QUOTED - 33)) | (1 << (FilterParser.PARAMETER - 33)) | (1 << (FilterParser.NAME - 33)))) !== 0)) {
+			if ((((_la) & ~0x1F) === 0 && ((1 << _la) & ((1 << FilterParser.NOT) | (1 << FilterParser.NULL) | (1 << FilterParser.TRUE) | (1 << FilterParser.FALSE) | (1 << FilterParser.EXISTS) | (1 << FilterParser.SOME) | (1 << FilterParser.EVERY) | (1 << FilterParser.INF) | (1 << FilterParser.NAN) | (1 << FilterParser.PLUS) | (1 << FilterParser.MINUS) | (1 << FilterParser.OPEN) | (1 << FilterParser.OPEN_BRACKET))) !== 0) || ((((_la - 36)) & ~0x1F) === 0 && ((1 << (_la - 36)) & ((1 << (FilterParser.NUMBER - 36)) | (1 << (FilterParser.STRING - 36)) | (1 << (FilterParser.DOUBLE_QUOTED - 36)) | (1 << (FilterParser.PARAMETER - 36)) | (1 << (FilterParser.NAME - 36)))) !== 0)) {
 				{
-				this.state = 154;
+				this.state = 158;
 				_localctx._disjunction = this.disjunction();
 				_localctx._args.push(_localctx._disjunction);
-				this.state = 159;
+				this.state = 163;
 				this._errHandler.sync(this);
 				_la = this._input.LA(1);
 				while (_la === FilterParser.COMMA) {
 					{
 					{
-					this.state = 155;
+					this.state = 159;
 					this.match(FilterParser.COMMA);
-					this.state = 156;
+					this.state = 160;
 					_localctx._disjunction = this.disjunction();
 					_localctx._args.push(_localctx._disjunction);
 					}
 					}
-					this.state = 161;
+					this.state = 165;
 					this._errHandler.sync(this);
 					_la = this._input.LA(1);
 				}
 				}
 			}
 
-			this.state = 164;
+			this.state = 168;
 			this.match(FilterParser.CLOSE);
 			}
 		}
@@ -852,20 +858,20 @@ export class FilterParser extends Parser {
 		try {
 			this.enterOuterAlt(_localctx, 1);
 			{
-			this.state = 166;
-			_localctx._head = this.name();
 			this.state = 170;
+			_localctx._head = this.name();
+			this.state = 174;
 			this._errHandler.sync(this);
 			_la = this._input.LA(1);
 			while (_la === FilterParser.OPEN_BRACKET || _la === FilterParser.DOT) {
 				{
 				{
-				this.state = 167;
+				this.state = 171;
 				_localctx._step = this.step();
 				_localctx._steps.push(_localctx._step);
 				}
 				}
-				this.state = 172;
+				this.state = 176;
 				this._errHandler.sync(this);
 				_la = this._input.LA(1);
 			}
@@ -890,26 +896,26 @@ export class FilterParser extends Parser {
 		let _localctx: StepContext = new StepContext(this._ctx, this.state);
 		this.enterRule(_localctx, 22, FilterParser.RULE_step);
 		try {
-			this.state = 179;
+			this.state = 183;
 			this._errHandler.sync(this);
 			switch (this._input.LA(1)) {
 			case FilterParser.DOT:
 				this.enterOuterAlt(_localctx, 1);
 				{
-				this.state = 173;
+				this.state = 177;
 				this.match(FilterParser.DOT);
-				this.state = 174;
+				this.state = 178;
 				_localctx._key = this.name();
 				}
 				break;
 			case FilterParser.OPEN_BRACKET:
 				this.enterOuterAlt(_localctx, 2);
 				{
-				this.state = 175;
+				this.state = 179;
 				this.match(FilterParser.OPEN_BRACKET);
-				this.state = 176;
+				this.state = 180;
 				_localctx._index = this.sum();
-				this.state = 177;
+				this.state = 181;
 				this.match(FilterParser.CLOSE_BRACKET);
 				}
 				break;
@@ -936,30 +942,129 @@ export class FilterParser extends Parser {
 		let _localctx: NameContext = new NameContext(this._ctx, this.state);
 		this.enterRule(_localctx, 24, FilterParser.RULE_name);
 		try {
-			this.state = 185;
+			this.state = 189;
 			this._errHandler.sync(this);
 			switch (this._input.LA(1)) {
 			case FilterParser.NAME:
 				this.enterOuterAlt(_localctx, 1);
 				{
-				this.state = 181;
+				this.state = 185;
 				this.match(FilterParser.NAME);
 				}
 				break;
 			case FilterParser.DOUBLE_QUOTED:
 				this.enterOuterAlt(_localctx, 2);
 				{
-				this.state = 182;
+				this.state = 186;
 				this.match(FilterParser.DOUBLE_QUOTED);
 				}
 				break;
 			case FilterParser.OPEN_BRACKET:
 				this.enterOuterAlt(_localctx, 3);
 				{
-				this.state = 183;
+				this.state = 187;
 				this.match(FilterParser.OPEN_BRACKET);
-				this.state = 184;
+				this.state = 188;
 				this.match(FilterParser.NAME_AND_BRACKET);
+				}
+				break;
+			default:
+				throw new NoViableAltException(this);
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public action(): ActionContext {
+		let _localctx: ActionContext = new ActionContext(this._ctx, this.state);
+		this.enterRule(_localctx, 26, FilterParser.RULE_action);
+		let _la: number;
+		try {
+			this.enterOuterAlt(_localctx, 1);
+			{
+			this.state = 195;
+			this._errHandler.sync(this);
+			_la = this._input.LA(1);
+			do {
+				{
+				{
+				this.state = 191;
+				_localctx._statement = this.statement();
+				_localctx._statements.push(_localctx._statement);
+				this.state = 193;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+				if (_la === FilterParser.SEMICOLON) {
+					{
+					this.state = 192;
+					this.match(FilterParser.SEMICOLON);
+					}
+				}
+
+				}
+				}
+				this.state = 197;
+				this._errHandler.sync(this);
+				_la = this._input.LA(1);
+			} while (_la === FilterParser.SET || _la === FilterParser.REMOVE);
+			this.state = 199;
+			this.match(FilterParser.EOF);
+			}
+		}
+		catch (re) {
+			if (re instanceof RecognitionException) {
+				_localctx.exception = re;
+				this._errHandler.reportError(this, re);
+				this._errHandler.recover(this, re);
+			} else {
+				throw re;
+			}
+		}
+		finally {
+			this.exitRule();
+		}
+		return _localctx;
+	}
+	// @RuleVersion(0)
+	public statement(): StatementContext {
+		let _localctx: StatementContext = new StatementContext(this._ctx, this.state);
+		this.enterRule(_localctx, 28, FilterParser.RULE_statement);
+		try {
+			this.state = 208;
+			this._errHandler.sync(this);
+			switch (this._input.LA(1)) {
+			case FilterParser.SET:
+				this.enterOuterAlt(_localctx, 1);
+				{
+				this.state = 201;
+				this.match(FilterParser.SET);
+				this.state = 202;
+				_localctx._target = this.reference();
+				this.state = 203;
+				this.match(FilterParser.COMPARATOR);
+				this.state = 204;
+				_localctx._value = this.sum();
+				}
+				break;
+			case FilterParser.REMOVE:
+				this.enterOuterAlt(_localctx, 2);
+				{
+				this.state = 206;
+				this.match(FilterParser.REMOVE);
+				this.state = 207;
+				_localctx._target = this.reference();
 				}
 				break;
 			default:
@@ -982,89 +1087,100 @@ export class FilterParser extends Parser {
 	}
 
 	public static readonly _serializedATN: string =
-		"\x03\uC91D\uCABA\u058D\uAFBA\u4F53\u0607\uEA8B\uC241\x03+\xBE\x04\x02" +
+		"\x03\uC91D\uCABA\u058D\uAFBA\u4F53\u0607\uEA8B\uC241\x03.\xD5\x04\x02" +
 		"\t\x02\x04\x03\t\x03\x04\x04\t\x04\x04\x05\t\x05\x04\x06\t\x06\x04\x07" +
 		"\t\x07\x04\b\t\b\x04\t\t\t\x04\n\t\n\x04\v\t\v\x04\f\t\f\x04\r\t\r\x04" +
-		"\x0E\t\x0E\x03\x02\x05\x02\x1E\n\x02\x03\x02\x03\x02\x03\x03\x03\x03\x03" +
-		"\x03\x07\x03%\n\x03\f\x03\x0E\x03(\v\x03\x03\x04\x03\x04\x03\x04\x07\x04" +
-		"-\n\x04\f\x04\x0E\x040\v\x04\x03\x05\x07\x053\n\x05\f\x05\x0E\x056\v\x05" +
-		"\x03\x05\x03\x05\x03\x06\x03\x06\x03\x06\x03\x06\x03\x06\x05\x06?\n\x06" +
-		"\x03\x06\x03\x06\x05\x06C\n\x06\x03\x06\x03\x06\x03\x06\x03\x06\x03\x06" +
-		"\x07\x06J\n\x06\f\x06\x0E\x06M\v\x06\x03\x06\x03\x06\x03\x06\x03\x06\x03" +
-		"\x06\x03\x06\x03\x06\x03\x06\x05\x06W\n\x06\x03\x06\x03\x06\x03\x06\x03" +
-		"\x06\x03\x06\x05\x06^\n\x06\x05\x06`\n\x06\x03\x07\x03\x07\x03\x07\x07" +
-		"\x07e\n\x07\f\x07\x0E\x07h\v\x07\x03\b\x03\b\x03\b\x07\bm\n\b\f\b\x0E" +
-		"\bp\v\b\x03\t\x07\ts\n\t\f\t\x0E\tv\v\t\x03\t\x03\t\x03\n\x03\n\x03\n" +
-		"\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03" +
+		"\x0E\t\x0E\x04\x0F\t\x0F\x04\x10\t\x10\x03\x02\x05\x02\"\n\x02\x03\x02" +
+		"\x03\x02\x03\x03\x03\x03\x03\x03\x07\x03)\n\x03\f\x03\x0E\x03,\v\x03\x03" +
+		"\x04\x03\x04\x03\x04\x07\x041\n\x04\f\x04\x0E\x044\v\x04\x03\x05\x07\x05" +
+		"7\n\x05\f\x05\x0E\x05:\v\x05\x03\x05\x03\x05\x03\x06\x03\x06\x03\x06\x03" +
+		"\x06\x03\x06\x05\x06C\n\x06\x03\x06\x03\x06\x05\x06G\n\x06\x03\x06\x03" +
+		"\x06\x03\x06\x03\x06\x03\x06\x07\x06N\n\x06\f\x06\x0E\x06Q\v\x06\x03\x06" +
+		"\x03\x06\x03\x06\x03\x06\x03\x06\x03\x06\x03\x06\x03\x06\x05\x06[\n\x06" +
+		"\x03\x06\x03\x06\x03\x06\x03\x06\x03\x06\x05\x06b\n\x06\x05\x06d\n\x06" +
+		"\x03\x07\x03\x07\x03\x07\x07\x07i\n\x07\f\x07\x0E\x07l\v\x07\x03\b\x03" +
+		"\b\x03\b\x07\bq\n\b\f\b\x0E\bt\v\b\x03\t\x07\tw\n\t\f\t\x0E\tz\v\t\x03" +
+		"\t\x03\t\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03" +
 		"\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03\n\x03" +
-		"\n\x05\n\x95\n\n\x03\v\x03\v\x05\v\x99\n\v\x03\v\x03\v\x03\v\x03\v\x03" +
-		"\v\x07\v\xA0\n\v\f\v\x0E\v\xA3\v\v\x05\v\xA5\n\v\x03\v\x03\v\x03\f\x03" +
-		"\f\x07\f\xAB\n\f\f\f\x0E\f\xAE\v\f\x03\r\x03\r\x03\r\x03\r\x03\r\x03\r" +
-		"\x05\r\xB6\n\r\x03\x0E\x03\x0E\x03\x0E\x03\x0E\x05\x0E\xBC\n\x0E\x03\x0E" +
-		"\x02\x02\x02\x0F\x02\x02\x04\x02\x06\x02\b\x02\n\x02\f\x02\x0E\x02\x10" +
-		"\x02\x12\x02\x14\x02\x16\x02\x18\x02\x1A\x02\x02\x05\x03\x02\x17\x18\x03" +
-		"\x02\x19\x1B\x03\x02\x10\x11\x02\xD4\x02\x1D\x03\x02\x02\x02\x04!\x03" +
-		"\x02\x02\x02\x06)\x03\x02\x02\x02\b4\x03\x02\x02\x02\n9\x03\x02\x02\x02" +
-		"\fa\x03\x02\x02\x02\x0Ei\x03\x02\x02\x02\x10t\x03\x02\x02\x02\x12\x94" +
-		"\x03\x02\x02\x02\x14\x98\x03\x02\x02\x02\x16\xA8\x03\x02\x02\x02\x18\xB5" +
-		"\x03\x02\x02\x02\x1A\xBB\x03\x02\x02\x02\x1C\x1E\x05\x04\x03\x02\x1D\x1C" +
-		"\x03\x02\x02\x02\x1D\x1E\x03\x02\x02\x02\x1E\x1F\x03\x02\x02\x02\x1F " +
-		"\x07\x02\x02\x03 \x03\x03\x02\x02\x02!&\x05\x06\x04\x02\"#\x07\x05\x02" +
-		"\x02#%\x05\x06\x04\x02$\"\x03\x02\x02\x02%(\x03\x02\x02\x02&$\x03\x02" +
-		"\x02\x02&\'\x03\x02\x02\x02\'\x05\x03\x02\x02\x02(&\x03\x02\x02\x02)." +
-		"\x05\b\x05\x02*+\x07\x04\x02\x02+-\x05\b\x05\x02,*\x03\x02\x02\x02-0\x03" +
-		"\x02\x02\x02.,\x03\x02\x02\x02./\x03\x02\x02\x02/\x07\x03\x02\x02\x02" +
-		"0.\x03\x02\x02\x0213\x07\x06\x02\x0221\x03\x02\x02\x0236\x03\x02\x02\x02" +
-		"42\x03\x02\x02\x0245\x03\x02\x02\x0257\x03\x02\x02\x0264\x03\x02\x02\x02" +
-		"78\x05\n\x06\x028\t\x03\x02\x02\x029_\x05\f\x07\x02:;\x07\x16\x02\x02" +
-		";`\x05\f\x07\x02<>\x07\b\x02\x02=?\x07\x06\x02\x02>=\x03\x02\x02\x02>" +
-		"?\x03\x02\x02\x02?@\x03\x02\x02\x02@`\x07\v\x02\x02AC\x07\x06\x02\x02" +
-		"BA\x03\x02\x02\x02BC\x03\x02\x02\x02C]\x03\x02\x02\x02DE\x07\x07\x02\x02" +
-		"EF\x07\x1C\x02\x02FK\x05\x04\x03\x02GH\x07 \x02\x02HJ\x05\x04\x03\x02" +
-		"IG\x03\x02\x02\x02JM\x03\x02\x02\x02KI\x03\x02\x02\x02KL\x03\x02\x02\x02" +
-		"LN\x03\x02\x02\x02MK\x03\x02\x02\x02NO\x07\x1D\x02\x02O^\x03\x02\x02\x02" +
-		"PQ\x07\x03\x02\x02Q^\x05\x16\f\x02RS\x07\t\x02\x02SV\x05\f\x07\x02TU\x07" +
-		"\n\x02\x02UW\x05\f\x07\x02VT\x03\x02\x02\x02VW\x03\x02\x02\x02W^\x03\x02" +
-		"\x02\x02XY\x07\x0E\x02\x02YZ\x05\f\x07\x02Z[\x07\x04\x02\x02[\\\x05\f" +
-		"\x07\x02\\^\x03\x02\x02\x02]D\x03\x02\x02\x02]P\x03\x02\x02\x02]R\x03" +
-		"\x02\x02\x02]X\x03\x02\x02\x02^`\x03\x02\x02\x02_:\x03\x02\x02\x02_<\x03" +
-		"\x02\x02\x02_B\x03\x02\x02\x02_`\x03\x02\x02\x02`\v\x03\x02\x02\x02af" +
-		"\x05\x0E\b\x02bc\t\x02\x02\x02ce\x05\x0E\b\x02db\x03\x02\x02\x02eh\x03" +
-		"\x02\x02\x02fd\x03\x02\x02\x02fg\x03\x02\x02\x02g\r\x03\x02\x02\x02hf" +
-		"\x03\x02\x02\x02in\x05\x10\t\x02jk\t\x03\x02\x02km\x05\x10\t\x02lj\x03" +
-		"\x02\x02\x02mp\x03\x02\x02\x02nl\x03\x02\x02\x02no\x03\x02\x02\x02o\x0F" +
-		"\x03\x02\x02\x02pn\x03\x02\x02\x02qs\t\x02\x02\x02rq\x03\x02\x02\x02s" +
-		"v\x03\x02\x02\x02tr\x03\x02\x02\x02tu\x03\x02\x02\x02uw\x03\x02\x02\x02" +
-		"vt\x03\x02\x02\x02wx\x05\x12\n\x02x\x11\x03\x02\x02\x02y\x95\x07$\x02" +
-		"\x02z\x95\x07#\x02\x02{\x95\x07\f\x02\x02|\x95\x07\r\x02\x02}\x95\x07" +
-		"\v\x02\x02~\x95\x07\x14\x02\x02\x7F\x95\x07\x15\x02\x02\x80\x95\x07&\x02" +
-		"\x02\x81\x82\x07\x1C\x02\x02\x82\x83\x05\x04\x03\x02\x83\x84\x07\x1D\x02" +
-		"\x02\x84\x95\x03\x02\x02\x02\x85\x86\x07\x0F\x02\x02\x86\x87\x07\x1C\x02" +
-		"\x02\x87\x88\x05\x16\f\x02\x88\x89\x07\x1D\x02\x02\x89\x95\x03\x02\x02" +
-		"\x02\x8A\x8B\t\x04\x02\x02\x8B\x8C\x05\x1A\x0E\x02\x8C\x8D\x07\x03\x02" +
-		"\x02\x8D\x8E\x05\x16\f\x02\x8E\x8F\x07\x12\x02\x02\x8F\x90\x05\x04\x03" +
-		"\x02\x90\x91\x07\x13\x02\x02\x91\x95\x03\x02\x02\x02\x92\x95\x05\x14\v" +
-		"\x02\x93\x95\x05\x16\f\x02\x94y\x03\x02\x02\x02\x94z\x03\x02\x02\x02\x94" +
-		"{\x03\x02\x02\x02\x94|\x03\x02\x02\x02\x94}\x03\x02\x02\x02\x94~\x03\x02" +
-		"\x02\x02\x94\x7F\x03\x02\x02\x02\x94\x80\x03\x02\x02\x02\x94\x81\x03\x02" +
-		"\x02\x02\x94\x85\x03\x02\x02\x02\x94\x8A\x03\x02\x02\x02\x94\x92\x03\x02" +
-		"\x02\x02\x94\x93\x03\x02\x02\x02\x95\x13\x03\x02\x02\x02\x96\x97\x07\'" +
-		"\x02\x02\x97\x99\x07\"\x02\x02\x98\x96\x03\x02\x02\x02\x98\x99\x03\x02" +
-		"\x02\x02\x99\x9A\x03\x02\x02\x02\x9A\x9B\x07\'\x02\x02\x9B\xA4\x07\x1C" +
-		"\x02\x02\x9C\xA1\x05\x04\x03\x02\x9D\x9E\x07 \x02\x02\x9E\xA0\x05\x04" +
-		"\x03\x02\x9F\x9D\x03\x02\x02\x02\xA0\xA3\x03\x02\x02\x02\xA1\x9F\x03\x02" +
-		"\x02\x02\xA1\xA2\x03\x02\x02\x02\xA2\xA5\x03\x02\x02\x02\xA3\xA1\x03\x02" +
-		"\x02\x02\xA4\x9C\x03\x02\x02\x02\xA4\xA5\x03\x02\x02\x02\xA5\xA6\x03\x02" +
-		"\x02\x02\xA6\xA7\x07\x1D\x02\x02\xA7\x15\x03\x02\x02\x02\xA8\xAC\x05\x1A" +
-		"\x0E\x02\xA9\xAB\x05\x18\r\x02\xAA\xA9\x03\x02\x02\x02\xAB\xAE\x03\x02" +
-		"\x02\x02\xAC\xAA\x03\x02\x02\x02\xAC\xAD\x03\x02\x02\x02\xAD\x17\x03\x02" +
-		"\x02\x02\xAE\xAC\x03\x02\x02\x02\xAF\xB0\x07!\x02\x02\xB0\xB6\x05\x1A" +
-		"\x0E\x02\xB1\xB2\x07\x1E\x02\x02\xB2\xB3\x05\f\x07\x02\xB3\xB4\x07\x1F" +
-		"\x02\x02\xB4\xB6\x03\x02\x02\x02\xB5\xAF\x03\x02\x02\x02\xB5\xB1\x03\x02" +
-		"\x02\x02\xB6\x19\x03\x02\x02\x02\xB7\xBC\x07\'\x02\x02\xB8\xBC\x07%\x02" +
-		"\x02\xB9\xBA\x07\x1E\x02\x02\xBA\xBC\x07*\x02\x02\xBB\xB7\x03\x02\x02" +
-		"\x02\xBB\xB8\x03\x02\x02\x02\xBB\xB9\x03\x02\x02\x02\xBC\x1B\x03\x02\x02" +
-		"\x02\x16\x1D&.4>BKV]_fnt\x94\x98\xA1\xA4\xAC\xB5\xBB";
+		"\n\x03\n\x03\n\x03\n\x03\n\x05\n\x99\n\n\x03\v\x03\v\x05\v\x9D\n\v\x03" +
+		"\v\x03\v\x03\v\x03\v\x03\v\x07\v\xA4\n\v\f\v\x0E\v\xA7\v\v\x05\v\xA9\n" +
+		"\v\x03\v\x03\v\x03\f\x03\f\x07\f\xAF\n\f\f\f\x0E\f\xB2\v\f\x03\r\x03\r" +
+		"\x03\r\x03\r\x03\r\x03\r\x05\r\xBA\n\r\x03\x0E\x03\x0E\x03\x0E\x03\x0E" +
+		"\x05\x0E\xC0\n\x0E\x03\x0F\x03\x0F\x05\x0F\xC4\n\x0F\x06\x0F\xC6\n\x0F" +
+		"\r\x0F\x0E\x0F\xC7\x03\x0F\x03\x0F\x03\x10\x03\x10\x03\x10\x03\x10\x03" +
+		"\x10\x03\x10\x03\x10\x05\x10\xD3\n\x10\x03\x10\x02\x02\x02\x11\x02\x02" +
+		"\x04\x02\x06\x02\b\x02\n\x02\f\x02\x0E\x02\x10\x02\x12\x02\x14\x02\x16" +
+		"\x02\x18\x02\x1A\x02\x1C\x02\x1E\x02\x02\x05\x03\x02\x1A\x1B\x03\x02\x1C" +
+		"\x1E\x03\x02\x13\x14\x02\xEC\x02!\x03\x02\x02\x02\x04%\x03\x02\x02\x02" +
+		"\x06-\x03\x02\x02\x02\b8\x03\x02\x02\x02\n=\x03\x02\x02\x02\fe\x03\x02" +
+		"\x02\x02\x0Em\x03\x02\x02\x02\x10x\x03\x02\x02\x02\x12\x98\x03\x02\x02" +
+		"\x02\x14\x9C\x03\x02\x02\x02\x16\xAC\x03\x02\x02\x02\x18\xB9\x03\x02\x02" +
+		"\x02\x1A\xBF\x03\x02\x02\x02\x1C\xC5\x03\x02\x02\x02\x1E\xD2\x03\x02\x02" +
+		"\x02 \"\x05\x04\x03\x02! \x03\x02\x02\x02!\"\x03\x02\x02\x02\"#\x03\x02" +
+		"\x02\x02#$\x07\x02\x02\x03$\x03\x03\x02\x02\x02%*\x05\x06\x04\x02&\'\x07" +
+		"\b\x02\x02\')\x05\x06\x04\x02(&\x03\x02\x02\x02),\x03\x02\x02\x02*(\x03" +
+		"\x02\x02\x02*+\x03\x02\x02\x02+\x05\x03\x02\x02\x02,*\x03\x02\x02\x02" +
+		"-2\x05\b\x05\x02./\x07\x07\x02\x02/1\x05\b\x05\x020.\x03\x02\x02\x021" +
+		"4\x03\x02\x02\x0220\x03\x02\x02\x0223\x03\x02\x02\x023\x07\x03\x02\x02" +
+		"\x0242\x03\x02\x02\x0257\x07\t\x02\x0265\x03\x02\x02\x027:\x03\x02\x02" +
+		"\x0286\x03\x02\x02\x0289\x03\x02\x02\x029;\x03\x02\x02\x02:8\x03\x02\x02" +
+		"\x02;<\x05\n\x06\x02<\t\x03\x02\x02\x02=c\x05\f\x07\x02>?\x07\x19\x02" +
+		"\x02?d\x05\f\x07\x02@B\x07\v\x02\x02AC\x07\t\x02\x02BA\x03\x02\x02\x02" +
+		"BC\x03\x02\x02\x02CD\x03\x02\x02\x02Dd\x07\x0E\x02\x02EG\x07\t\x02\x02" +
+		"FE\x03\x02\x02\x02FG\x03\x02\x02\x02Ga\x03\x02\x02\x02HI\x07\n\x02\x02" +
+		"IJ\x07\x1F\x02\x02JO\x05\x04\x03\x02KL\x07#\x02\x02LN\x05\x04\x03\x02" +
+		"MK\x03\x02\x02\x02NQ\x03\x02\x02\x02OM\x03\x02\x02\x02OP\x03\x02\x02\x02" +
+		"PR\x03\x02\x02\x02QO\x03\x02\x02\x02RS\x07 \x02\x02Sb\x03\x02\x02\x02" +
+		"TU\x07\x03\x02\x02Ub\x05\x16\f\x02VW\x07\f\x02\x02WZ\x05\f\x07\x02XY\x07" +
+		"\r\x02\x02Y[\x05\f\x07\x02ZX\x03\x02\x02\x02Z[\x03\x02\x02\x02[b\x03\x02" +
+		"\x02\x02\\]\x07\x11\x02\x02]^\x05\f\x07\x02^_\x07\x07\x02\x02_`\x05\f" +
+		"\x07\x02`b\x03\x02\x02\x02aH\x03\x02\x02\x02aT\x03\x02\x02\x02aV\x03\x02" +
+		"\x02\x02a\\\x03\x02\x02\x02bd\x03\x02\x02\x02c>\x03\x02\x02\x02c@\x03" +
+		"\x02\x02\x02cF\x03\x02\x02\x02cd\x03\x02\x02\x02d\v\x03\x02\x02\x02ej" +
+		"\x05\x0E\b\x02fg\t\x02\x02\x02gi\x05\x0E\b\x02hf\x03\x02\x02\x02il\x03" +
+		"\x02\x02\x02jh\x03\x02\x02\x02jk\x03\x02\x02\x02k\r\x03\x02\x02\x02lj" +
+		"\x03\x02\x02\x02mr\x05\x10\t\x02no\t\x03\x02\x02oq\x05\x10\t\x02pn\x03" +
+		"\x02\x02\x02qt\x03\x02\x02\x02rp\x03\x02\x02\x02rs\x03\x02\x02\x02s\x0F" +
+		"\x03\x02\x02\x02tr\x03\x02\x02\x02uw\t\x02\x02\x02vu\x03\x02\x02\x02w" +
+		"z\x03\x02\x02\x02xv\x03\x02\x02\x02xy\x03\x02\x02\x02y{\x03\x02\x02\x02" +
+		"zx\x03\x02\x02\x02{|\x05\x12\n\x02|\x11\x03\x02\x02\x02}\x99\x07\'\x02" +
+		"\x02~\x99\x07&\x02\x02\x7F\x99\x07\x0F\x02\x02\x80\x99\x07\x10\x02\x02" +
+		"\x81\x99\x07\x0E\x02\x02\x82\x99\x07\x17\x02\x02\x83\x99\x07\x18\x02\x02" +
+		"\x84\x99\x07)\x02\x02\x85\x86\x07\x1F\x02\x02\x86\x87\x05\x04\x03\x02" +
+		"\x87\x88\x07 \x02\x02\x88\x99\x03\x02\x02\x02\x89\x8A\x07\x12\x02\x02" +
+		"\x8A\x8B\x07\x1F\x02\x02\x8B\x8C\x05\x16\f\x02\x8C\x8D\x07 \x02\x02\x8D" +
+		"\x99\x03\x02\x02\x02\x8E\x8F\t\x04\x02\x02\x8F\x90\x05\x1A\x0E\x02\x90" +
+		"\x91\x07\x03\x02\x02\x91\x92\x05\x16\f\x02\x92\x93\x07\x15\x02\x02\x93" +
+		"\x94\x05\x04\x03\x02\x94\x95\x07\x16\x02\x02\x95\x99\x03\x02\x02\x02\x96" +
+		"\x99\x05\x14\v\x02\x97\x99\x05\x16\f\x02\x98}\x03\x02\x02\x02\x98~\x03" +
+		"\x02\x02\x02\x98\x7F\x03\x02\x02\x02\x98\x80\x03\x02\x02\x02\x98\x81\x03" +
+		"\x02\x02\x02\x98\x82\x03\x02\x02\x02\x98\x83\x03\x02\x02\x02\x98\x84\x03" +
+		"\x02\x02\x02\x98\x85\x03\x02\x02\x02\x98\x89\x03\x02\x02\x02\x98\x8E\x03" +
+		"\x02\x02\x02\x98\x96\x03\x02\x02\x02\x98\x97\x03\x02\x02\x02\x99\x13\x03" +
+		"\x02\x02\x02\x9A\x9B\x07*\x02\x02\x9B\x9D\x07%\x02\x02\x9C\x9A\x03\x02" +
+		"\x02\x02\x9C\x9D\x03\x02\x02\x02\x9D\x9E\x03\x02\x02\x02\x9E\x9F\x07*" +
+		"\x02\x02\x9F\xA8\x07\x1F\x02\x02\xA0\xA5\x05\x04\x03\x02\xA1\xA2\x07#" +
+		"\x02\x02\xA2\xA4\x05\x04\x03\x02\xA3\xA1\x03\x02\x02\x02\xA4\xA7\x03\x02" +
+		"\x02\x02\xA5\xA3\x03\x02\x02\x02\xA5\xA6\x03\x02\x02\x02\xA6\xA9\x03\x02" +
+		"\x02\x02\xA7\xA5\x03\x02\x02\x02\xA8\xA0\x03\x02\x02\x02\xA8\xA9\x03\x02" +
+		"\x02\x02\xA9\xAA\x03\x02\x02\x02\xAA\xAB\x07 \x02\x02\xAB\x15\x03\x02" +
+		"\x02\x02\xAC\xB0\x05\x1A\x0E\x02\xAD\xAF\x05\x18\r\x02\xAE\xAD\x03\x02" +
+		"\x02\x02\xAF\xB2\x03\x02\x02\x02\xB0\xAE\x03\x02\x02\x02\xB0\xB1\x03\x02" +
+		"\x02\x02\xB1\x17\x03\x02\x02\x02\xB2\xB0\x03\x02\x02\x02\xB3\xB4\x07$" +
+		"\x02\x02\xB4\xBA\x05\x1A\x0E\x02\xB5\xB6\x07!\x02\x02\xB6\xB7\x05\f\x07" +
+		"\x02\xB7\xB8\x07\"\x02\x02\xB8\xBA\x03\x02\x02\x02\xB9\xB3\x03\x02\x02" +
+		"\x02\xB9\xB5\x03\x02\x02\x02\xBA\x19\x03\x02\x02\x02\xBB\xC0\x07*\x02" +
+		"\x02\xBC\xC0\x07(\x02\x02\xBD\xBE\x07!\x02\x02\xBE\xC0\x07-\x02\x02\xBF" +
+		"\xBB\x03\x02\x02\x02\xBF\xBC\x03\x02\x02\x02\xBF\xBD\x03\x02\x02\x02\xC0" +
+		"\x1B\x03\x02\x02\x02\xC1\xC3\x05\x1E\x10\x02\xC2\xC4\x07\x06\x02\x02\xC3" +
+		"\xC2\x03\x02\x02\x02\xC3\xC4\x03\x02\x02\x02\xC4\xC6\x03\x02\x02\x02\xC5" +
+		"\xC1\x03\x02\x02\x02\xC6\xC7\x03\x02\x02\x02\xC7\xC5\x03\x02\x02\x02\xC7" +
+		"\xC8\x03\x02\x02\x02\xC8\xC9\x03\x02\x02\x02\xC9\xCA\x07\x02\x02\x03\xCA" +
+		"\x1D\x03\x02\x02\x02\xCB\xCC\x07\x04\x02\x02\xCC\xCD\x05\x16\f\x02\xCD" +
+		"\xCE\x07\x19\x02\x02\xCE\xCF\x05\f\x07\x02\xCF\xD3\x03\x02\x02\x02\xD0" +
+		"\xD1\x07\x05\x02\x02\xD1\xD3\x05\x16\f\x02\xD2\xCB\x03\x02\x02\x02\xD2" +
+		"\xD0\x03\x02\x02\x02\xD3\x1F\x03\x02\x02\x02\x19!*28BFOZacjrx\x98\x9C" +
+		"\xA5\xA8\xB0\xB9\xBF\xC3\xC7\xD2";
 	public static __ATN: ATN;
 	public static get _ATN(): ATN {
 		if (!FilterParser.__ATN) {
@@ -1499,6 +1615,56 @@ export class NameContext extends ParserRuleContext {
 	}
 	// @Override
 	public get ruleIndex(): number { return FilterParser.RULE_name; }
+}
+
+
+export class ActionContext extends ParserRuleContext {
+	public _statement!: StatementContext;
+	public _statements: StatementContext[] = [];
+	public EOF(): TerminalNode { return this.getToken(FilterParser.EOF, 0); }
+	public statement(): StatementContext[];
+	public statement(i: number): StatementContext;
+	public statement(i?: number): StatementContext | StatementContext[] {
+		if (i === undefined) {
+			return this.getRuleContexts(StatementContext);
+		} else {
+			return this.getRuleContext(i, StatementContext);
+		}
+	}
+	public SEMICOLON(): TerminalNode[];
+	public SEMICOLON(i: number): TerminalNode;
+	public SEMICOLON(i?: number): TerminalNode | TerminalNode[] {
+		if (i === undefined) {
+			return this.getTokens(FilterParser.SEMICOLON);
+		} else {
+			return this.getToken(FilterParser.SEMICOLON, i);
+		}
+	}
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_action; }
+}
+
+
+export class StatementContext extends ParserRuleContext {
+	public _target!: ReferenceContext;
+	public _value!: SumContext;
+	public SET(): TerminalNode | undefined { return this.tryGetToken(FilterParser.SET, 0); }
+	public COMPARATOR(): TerminalNode | undefined { return this.tryGetToken(FilterParser.COMPARATOR, 0); }
+	public reference(): ReferenceContext {
+		return this.getRuleContext(0, ReferenceContext);
+	}
+	public sum(): SumContext | undefined {
+		return this.tryGetRuleContext(0, SumContext);
+	}
+	public REMOVE(): TerminalNode | undefined { return this.tryGetToken(FilterParser.REMOVE, 0); }
+	constructor(parent: ParserRuleContext | undefined, invokingState: number) {
+		super(parent, invokingState);
+	}
+	// @Override
+	public get ruleIndex(): number { return FilterParser.RULE_statement; }
 }
 
 

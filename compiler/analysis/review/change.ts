@@ -1,4 +1,5 @@
 import { type Analysis, canonicalText } from '../../analyse.js';
+import { printStatement } from '../../dialects/azure-actions.js';
 import type { Answer, Found, Solver } from '../solver.js';
 import { areDisjoint, constraintsOfRule, type Constraints } from './disjoint.js';
 
@@ -8,7 +9,7 @@ export interface Change {
   readonly gained?: Found;
   readonly lost?: Found;
   readonly reason?: string;
-  /** The action of a Service Bus rule, if that has changed. It is empty where there is none. */
+  /** The action of a Service Bus rule, as canonical text, if that has changed. It is empty where there is none. */
   readonly action?: { readonly before: string; readonly after: string };
 }
 
@@ -20,19 +21,12 @@ export interface Receiver {
 
 export function changeOf(before: Receiver, after: Receiver, solver: Solver): Change {
   const change = changeOfMatches(before, after, solver);
-  const action = {
-    before: before.analysis.actions.join('; '),
-    after: after.analysis.actions.join('; '),
-  };
-  return tokensOf(action.before) === tokensOf(action.after)
-    ? change
-    : { ...change, kind: 'different', action };
+  const action = { before: actionOf(before), after: actionOf(after) };
+  return action.before === action.after ? change : { ...change, kind: 'different', action };
 }
 
-/** Spacing, and a semicolon at the end, mean nothing. */
-function tokensOf(action: string): string {
-  const tokens = action.match(/(?:'[^']*')+|\[[^\]]*\]|"[^"]*"|[\p{L}\p{N}_.@]+|\S/gu) ?? [];
-  return tokens.join(' ').replace(/ ;$/, '');
+function actionOf({ analysis }: Receiver): string {
+  return analysis.actions.flat().map(printStatement).join('; ');
 }
 
 function changeOfMatches(before: Receiver, after: Receiver, solver: Solver): Change {

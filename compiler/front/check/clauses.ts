@@ -180,7 +180,7 @@ function literalIfNeeded(context: Context, operand: Expression, user: string): E
 }
 
 /** `color = "red"`, where double quotes make a name that needed none. */
-function warnOfQuotedName({ scope, reporter }: Context, syntax: Syntax): void {
+export function warnOfQuotedName({ scope, reporter }: Context, syntax: Syntax): void {
   const { dialect, schema } = scope;
   if (dialect.doubleQuotes !== 'name' || syntax.kind !== 'reference') return;
   const { head } = syntax;

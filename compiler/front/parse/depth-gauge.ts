@@ -61,6 +61,8 @@ export class DepthGauge {
       case FilterLexer.AND:
       case FilterLexer.OR:
       case FilterLexer.COMMA:
+      case FilterLexer.SET:
+      case FilterLexer.REMOVE:
         level.nots = 0;
         startOperand(level);
         break;

@@ -3,7 +3,7 @@ import type { Token } from 'antlr4ts';
 import { FilterLexer } from '../../../generated/parser/FilterLexer.js';
 import type { Problem } from '../../diagnostics/diagnostic.js';
 import type { Dialect } from '../../dialects/dialect.js';
-import { readTokens, type Refuse } from './tokenize.js';
+import { type Note, readTokens, type Refuse } from './tokenize.js';
 import { textOf } from './tokens.js';
 
 export interface Draft {
@@ -20,7 +20,8 @@ function meaningOf(token: Token): number {
   return /^[!=][=<>]+$/.test(symbol) ? FilterLexer.COMPARATOR : token.type;
 }
 
-export function draftOf(text: string, dialect: Dialect): Draft {
+/** `note` sees each token before the next is read, and may change its type. */
+export function draftOf(text: string, dialect: Dialect, note: Note = () => {}): Draft {
   const problems = new Map<Token, Problem>();
   const refuse: Refuse = (problem, token) => {
     problems.set(token, problem);
@@ -29,5 +30,5 @@ export function draftOf(text: string, dialect: Dialect): Draft {
     const isOpen = token.type === FilterLexer.BROKEN_NAME || problem.span.end === text.length;
     if (isOpen) token.stopIndex = text.length - 1;
   };
-  return { tokens: readTokens(text, dialect, refuse, () => {}), problems };
+  return { tokens: readTokens(text, dialect, refuse, note), problems };
 }

@@ -192,7 +192,7 @@ function pathHint(dialect: Dialect): string {
 }
 
 /** The position of the last bracket that is still open. */
-function innermostOpen(tokens: readonly Token[]): number | undefined {
+export function innermostOpen(tokens: readonly Token[]): number | undefined {
   const open: number[] = [];
   tokens.forEach(({ type }, index) => {
     if (type === FilterLexer.OPEN || type === FilterLexer.OPEN_BRACKET) open.push(index);

@@ -11,12 +11,14 @@ import type {
   ProductContext,
   ReferenceContext,
   SignedContext,
+  StatementContext,
   SumContext,
 } from '../../../generated/parser/FilterParser.js';
 import type { ArithmeticOperator, Comparator, Sign, Value } from '../../../runtime/index.js';
 import { quote } from '../../diagnostics/quote.js';
 import type { Reporter } from '../../diagnostics/reporter.js';
 import { BadLiteral, type Dialect } from '../../dialects/dialect.js';
+import type { StatementSyntax } from '../../tree/action.js';
 import type { Span } from '../../tree/span.js';
 import type { Name, Syntax } from '../../tree/syntax.js';
 import { brokenName, syntaxError } from './token-problems.js';
@@ -39,6 +41,13 @@ export class SyntaxBuilder {
     private readonly reporter: Reporter,
     private readonly dialect: Dialect,
   ) {}
+
+  statement(rule: StatementContext): StatementSyntax {
+    return {
+      target: this.reference(rule._target),
+      value: optional(rule._value) && this.sum(rule._value),
+    };
+  }
 
   disjunction(rule: DisjunctionContext): Syntax {
     const operands: Syntax[] = [];

@@ -24,6 +24,8 @@ const lexer = new FilterLexer(new ANTLRInputStream(''));
 /** Takes the problem of a token that the dialect does not have. It may throw. */
 export type Refuse = (problem: Problem, token: CommonToken) => void;
 
+export type Note = (token: CommonToken, previous: Token | undefined) => void;
+
 /** The tokens of the text in its dialect, up to and with the end of input. */
 export function tokenize(
   reporter: Reporter,
@@ -43,12 +45,7 @@ export function tokenize(
 }
 
 /** It goes on after the end of a refused token, which `refuse` may move. */
-export function readTokens(
-  text: string,
-  dialect: Dialect,
-  refuse: Refuse,
-  note: (token: Token, previous: Token | undefined) => void,
-): Token[] {
+export function readTokens(text: string, dialect: Dialect, refuse: Refuse, note: Note): Token[] {
   // Unlike CharStreams, this stream counts UTF-16 units, as spans do.
   lexer.inputStream = new ANTLRInputStream(text);
   const tokens: Token[] = [];

@@ -8,6 +8,7 @@ import {
 import { tooDeep, tooLong } from '../../diagnostics/limits.js';
 import { Reporter } from '../../diagnostics/reporter.js';
 import { MOST_DIAGNOSTICS, Warnings } from '../../diagnostics/warnings.js';
+import type { Action } from '../../tree/action.js';
 import { NO_SPAN } from '../../tree/span.js';
 import type { Scope } from '../check/scope.js';
 import type { Parse } from '../parse/parse.js';
@@ -18,8 +19,8 @@ interface Progress {
   readonly errors: Diagnostic[];
   readonly warnings: Warnings;
   length: number;
-  /** The texts of the actions of its Service Bus rules. */
-  readonly actions: string[];
+  /** Those of its Service Bus rules. */
+  readonly actions: Action[];
 }
 
 /** Where in a structured filter a part lies. The whole filter shares one list of faults and one set of limits. */
@@ -46,7 +47,7 @@ export class PartContext {
     return this.progress.length;
   }
 
-  get actions(): string[] {
+  get actions(): Action[] {
     return this.progress.actions;
   }
 

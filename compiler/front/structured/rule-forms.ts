@@ -1,10 +1,12 @@
 /** Reads a Service Bus rule as the JavaScript SDK, ARM, `az` or the emulator writes it. */
 import { quote } from '../../diagnostics/quote.js';
+import { ACTION_FORM } from '../../dialects/azure-refusals.js';
 import { NO_SPAN } from '../../tree/span.js';
 import { isArmCall, unescapedFromArm } from './arm-text.js';
 import type { PartContext } from './part-context.js';
 import { entriesIn, keyAmong, keysOf, type Part, type Parts, partsOf } from './rule-parts.js';
 
+/** A SQL filter, or an action. */
 export interface SqlRule {
   readonly kind: 'sql';
   readonly text: string;
@@ -25,8 +27,7 @@ export interface CorrelationRule {
 export interface Rule {
   readonly filter: SqlRule | CorrelationRule;
   readonly name?: Part;
-  /** The text of the action. */
-  readonly action?: Part;
+  readonly action?: SqlRule;
 }
 
 /** The system properties that the service's correlation filter has. */
@@ -127,8 +128,11 @@ function readBody(body: Parts, context: PartContext): Rule | undefined {
   const read = body.has('properties') ? fromTemplate : asWritten;
   const filter = own ? readBareFilter(own, read) : readTypedFilter(body, context);
   const given = body.get('action');
-  const action = given && partsOf(given, 'An action', SQL_KEYS)?.get('sqlExpression');
-  return filter && { filter, name: body.get('name'), action: action?.value ? action : undefined };
+  const parts = given && partsOf(given, 'An action', SQL_KEYS);
+  // The tools write a rule without an action as one with an empty text, or none.
+  const hasAction = given && (parts?.get('sqlExpression')?.value ?? '') !== '';
+  const action = hasAction ? readSql(given, fromTemplate, 'An action', ACTION_FORM) : undefined;
+  return filter && { filter, name: body.get('name'), action };
 }
 
 /** ARM and the emulator have a place for each sort of filter, and `filterType` picks one. */
@@ -199,13 +203,17 @@ const fromTemplate: TextReader = (text, context) => {
   return undefined;
 };
 
-function readSql(whole: Part, read: TextReader): SqlRule | undefined {
-  const parts = partsOf(whole, 'A SQL filter', SQL_KEYS);
+function readSql(
+  whole: Part,
+  read: TextReader,
+  what = 'A SQL filter',
+  hint = 'To match every message, write `1=1`.',
+): SqlRule | undefined {
+  const parts = partsOf(whole, what, SQL_KEYS);
   if (parts === undefined) return undefined;
   const { value, context } = parts.get('sqlExpression') ?? { ...whole, value: undefined };
   if (typeof value !== 'string') {
-    const message = 'A SQL filter needs a string in `sqlExpression`.';
-    context.error('bad-structure', message, 'To match every message, write `1=1`.');
+    context.error('bad-structure', `${what} needs a string in \`sqlExpression\`.`, hint);
     return undefined;
   }
   const given = parts.get('sqlParameters');

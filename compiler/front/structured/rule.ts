@@ -2,8 +2,10 @@
 import { azure } from '../../dialects/azure.js';
 import { EMPTY_CORRELATION } from '../../dialects/azure-refusals.js';
 import { NO_SPAN } from '../../tree/span.js';
+import { checkAction } from '../check/action.js';
 import { refusedByOwnBroker } from '../check/problems.js';
 import type { Scope } from '../check/scope.js';
+import { parseAction } from '../parse/parse-action.js';
 import { lowerCorrelation } from './correlation.js';
 import { BROKEN, type Lowered } from './lowered.js';
 import { type CorrelationRule, readRule, type SqlRule } from './rule-forms.js';
@@ -13,14 +15,20 @@ import { lowerText } from './text.js';
 export function lowerRule(whole: Part): Lowered {
   const rule = readRule(whole);
   if (rule === undefined) return BROKEN;
-  if (rule.action) whole.context.actions.push(String(rule.action.value));
-  rule.action?.context.warn({
-    code: 'ignored-part',
-    message: "The rule's action is not run, or checked. Only its filter is compiled.",
-    hint: 'On the service, the action changes the messages that match.',
-    span: NO_SPAN,
-  });
-  return rule.filter.kind === 'sql' ? lowerSqlRule(rule.filter) : lowerCorrelationRule(rule.filter);
+  const { filter, action } = rule;
+  const lowered = filter.kind === 'sql' ? lowerSqlRule(filter) : lowerCorrelationRule(filter);
+  if (action) lowerAction(action);
+  return lowered;
+}
+
+/** Adds it to the actions of its context. */
+export function lowerAction(action: SqlRule): void {
+  const { text, context } = action;
+  if (!admits(action)) return;
+  const scope = { ...context.scope, dialect: azure, params: paramsOf(action) };
+  context.inText(text, (reporter) =>
+    context.actions.push(checkAction(parseAction(reporter, scope.limits), reporter, scope)),
+  );
 }
 
 function lowerCorrelationRule(filter: CorrelationRule): Lowered {
@@ -31,15 +39,21 @@ function lowerCorrelationRule(filter: CorrelationRule): Lowered {
 }
 
 function lowerSqlRule(filter: SqlRule): Lowered {
-  const { text, context, parameters } = filter;
-  for (const part of parameters?.values() ?? []) {
+  if (!admits(filter)) return BROKEN;
+  const { condition, plain } = lowerText(filter.text, azure, filter.context, paramsOf(filter));
+  return { condition, plain: { azure: plain } };
+}
+
+/** Counts its length. False after reporting a parameter that no rule can have. */
+function admits(sql: SqlRule): boolean {
+  for (const part of sql.parameters?.values() ?? []) {
     if (!Array.isArray(part.value)) continue;
     const hint = 'Give each item a parameter of its own.';
-    return part.context.error('bad-parameter', "A rule's parameter cannot be a list.", hint);
+    part.context.error('bad-parameter', "A rule's parameter cannot be a list.", hint);
+    return false;
   }
-  context.spend(text.length + lengthOfValues(filter));
-  const { condition, plain } = lowerText(text, azure, context, paramsOf(filter));
-  return { condition, plain: { azure: plain } };
+  sql.context.spend(sql.text.length + lengthOfValues(sql));
+  return true;
 }
 
 /** A rule that has parameters of its own sees no others. */

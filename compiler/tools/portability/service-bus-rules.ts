@@ -11,7 +11,7 @@ import { parse } from '../../front/parse/parse.js';
 import { isArmExpression } from '../../front/structured/arm-text.js';
 import { correlationIn } from '../../front/structured/correlation.js';
 import { PartContext } from '../../front/structured/part-context.js';
-import { parameterName, paramsOf } from '../../front/structured/rule.js';
+import { lowerAction, parameterName, paramsOf } from '../../front/structured/rule.js';
 import {
   CORRELATION_FIELDS,
   type CorrelationRule,
@@ -55,17 +55,15 @@ export function ofStructure(definition: unknown, scope: Scope): Diagnostic[] {
 
 export function ofOwnParameters(analysis: Analysis): Diagnostic[] {
   if (analysis.plain !== undefined) return [];
-  const used = parametersIn(analysis);
-  return Object.keys(analysis.scope.params).flatMap((key) => at([], ofUnused(key, used)));
+  const used = parametersIn(analysis.text);
+  return Object.keys(analysis.scope.params).flatMap((key) => at([], ofUnused(key, used, 'filter')));
 }
 
 function ofRule({ filter, name, action }: Rule): Diagnostic[] {
-  const isTooLong = typeof action?.value === 'string' && action.value.length > MOST_CHARACTERS;
-  const tooLong = refuses(`an action of more than ${MOST_CHARACTERS} characters`, 'Shorten it.');
   return [
     ...(name ? at(name.context.path, ofName(name.value)) : []),
     ...(filter.kind === 'sql' ? ofSqlRule(filter) : ofCorrelation(filter)),
-    ...(isTooLong ? at(action.context.path, tooLong) : []),
+    ...(action ? ofAction(action) : []),
   ];
 }
 
@@ -78,16 +76,42 @@ function ofName(name: unknown): Objection | undefined {
 }
 
 function ofSqlRule(filter: SqlRule): Diagnostic[] {
-  const { text, context, parameters } = filter;
+  const { text, context } = filter;
   const analysis = analyseSql(text, { ...context.scope, params: paramsOf(filter) });
-  const used = parametersIn(analysis);
+  return [
+    ...objectionsTo(analysis, serviceBusSql, context.path),
+    ...ofParameters(filter, 'filter'),
+  ];
+}
+
+/** What the checker only warns of is an error here. */
+function ofAction(action: SqlRule): Diagnostic[] {
+  const { text, context, parameters = [] } = action;
+  const { again } = context;
+  lowerAction({ ...action, context: again });
+  const tooLong = refuses(`an action of more than ${MOST_CHARACTERS} characters`, 'Shorten it.');
+  return [
+    ...at(context.path, text.length > MOST_CHARACTERS ? tooLong : undefined),
+    ...Array.from(again.finish())
+      .filter(({ code }) => code === 'target-refuses')
+      .map((refusal): Diagnostic => ({ ...refusal, severity: 'error' })),
+    ...ofParameters(action, 'action'),
+    ...Array.from(parameters).flatMap(([key, part]) =>
+      at(part.context.path, serviceBusSql.ofParameter?.(key, { [key]: part.value })),
+    ),
+  ];
+}
+
+type User = 'filter' | 'action';
+
+function ofParameters({ text, context, parameters }: SqlRule, user: User): Diagnostic[] {
+  const used = parametersIn(text);
   const ofKey = (key: string): Objection | undefined =>
     key.startsWith('@')
-      ? ofUnused(key, used)
+      ? ofUnused(key, used, user)
       : refuses("a parameter's key without its @", `Write ${quote(`@${key}`)}.`);
   const unsent = refuses('a parameter that the rule does not carry', 'Put it in `sqlParameters`.');
   return [
-    ...objectionsTo(analysis, serviceBusSql, context.path),
     ...at(context.path, parameters === undefined && used.size > 0 ? unsent : undefined),
     ...Array.from(parameters ?? []).flatMap(([key, part]) => at(part.context.path, ofKey(key))),
   ];
@@ -97,17 +121,17 @@ function analyseSql(text: string, scope: Scope): Analysis {
   return analyse(text, { ...scope, dialect: azure });
 }
 
-function parametersIn({ text }: Analysis): Set<string> {
+function parametersIn(text: string): Set<string> {
   const lexemes = lexemesOf(text, azure);
   return new Set(
     lexemes.filter(({ kind }) => kind === 'parameter').map((each) => parameterName(each.text)),
   );
 }
 
-function ofUnused(key: string, used: ReadonlySet<string>): Objection | undefined {
+function ofUnused(key: string, used: ReadonlySet<string>, user: User): Objection | undefined {
   return used.has(parameterName(key))
     ? undefined
-    : refuses(`the parameter ${quote(key)}, which the filter does not use`, 'Remove it.');
+    : refuses(`the parameter ${quote(key)}, which the ${user} does not use`, 'Remove it.');
 }
 
 function ofCorrelation({

@@ -74,8 +74,11 @@ test('in JSON, each span lies in the JSON', () => {
 });
 
 test('a structured filter keeps its warnings beside its errors', () => {
-  const rule = { filter: { sqlExpression: 'a = AND b =' }, action: { sqlExpression: 'SET a = 1' } };
-  expect(validate(rule).map(({ code }) => code)).toEqual(['syntax', 'syntax', 'ignored-part']);
+  const rule = {
+    filter: { sqlExpression: 'a = AND b =' },
+    action: { sqlExpression: 'SET a = 1 / 0' },
+  };
+  expect(validate(rule).map(({ code }) => code)).toEqual(['syntax', 'syntax', 'division-by-zero']);
 });
 
 test('it throws only for a bad option', () => {

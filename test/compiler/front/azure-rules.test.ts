@@ -160,13 +160,13 @@ test("AMQP's property filters keep their meaning", () => {
 
 test.each([
   [
-    { filter: { subject: 'paid' }, action: { sqlExpression: 'SET a = 1' } },
-    'ignored-part',
+    { filter: { subject: 'paid' }, action: { sqlExpression: 'SET a = 1 / 0' } },
+    'division-by-zero',
     'action.sqlExpression',
   ],
   [
-    { properties: { sqlFilter, action: { sqlExpression: 'REMOVE a' } } },
-    'ignored-part',
+    { properties: { sqlFilter, action: { sqlExpression: 'REMOVE Label' } } },
+    'suspicious-name',
     'properties.action.sqlExpression',
   ],
   [{ filterType: 'SqlFilter', sqlFilter, correlationFilter }, 'ignored-part', 'correlationFilter'],
