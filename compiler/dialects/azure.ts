@@ -44,6 +44,7 @@ export const azure: Dialect<'azure'> = {
   needsLiteralOperands: false,
   takesEmptyName: true,
   parametersIgnoreCase: true,
+  doubtsBareValues: true,
   brokerName: 'Service Bus',
   portableLength: 1024,
   functions: new Map([

@@ -30,6 +30,8 @@ export interface Dialect<Key extends string = string> {
   readonly doublesOpenBracket: boolean;
   readonly takesEmptyName?: boolean;
   readonly parametersIgnoreCase?: boolean;
+  /** Whether `a = b` is taken for a string that lacks its quotes. */
+  readonly doubtsBareValues?: boolean;
   /** What messages call the dialect's own broker. */
   readonly brokerName?: string;
   /** The length beyond which the dialect's own broker refuses a filter. */

@@ -13,6 +13,7 @@ import {
   someNode,
 } from '../../tree/expression.js';
 import { DATE_TEXT, STRING, TIMESTAMP } from '../../tree/types.js';
+import { bareValues } from './bare-values.js';
 import { lookalike } from './lookalikes.js';
 import type { Scope } from './scope.js';
 import { areComparable } from './type-rules.js';
@@ -30,6 +31,7 @@ export function* adviceOn(tree: Expression, text: string, scope: Scope): Iterabl
     if (problem) yield problem;
     for (const child of childrenOf(node).toReversed()) pending.push(child);
   }
+  if (scope.dialect.doubtsBareValues) yield* bareValues([...seen], text, scope);
 }
 
 function mistakeIn(node: Expression, text: string, scope: Scope): Problem | undefined {
