@@ -80,7 +80,6 @@ describe('an ARM template', () => {
   );
 
   test.each([
-    ["[parameters('open')]", 'the parameter `open` has no defaultValue'],
     ["[parameters('colour')]", 'no parameter `colour`'],
     ["[concat('a = ', resourceGroup().name)]", 'the function `resourceGroup`'],
     ["[variables('loop')]", 'refers to itself'],
@@ -220,6 +219,10 @@ test('a file with a BOM, tabs and comments is checked in place, and builds', asy
 });
 
 describe('--target service-bus', () => {
+  const acting = (sqlExpression, sqlParameters) => ({
+    filter: { to: 'a' },
+    action: { sqlExpression, sqlParameters },
+  });
   const objectionsTo = (filter) =>
     findingsOf(
       { dialect: 'azure', params: { n: 1, list: [1] }, filters: { it: filter } },
@@ -237,6 +240,7 @@ describe('--target service-bus', () => {
     { name: 'r', filter: { subject: 'a', applicationProperties: { n: 1, b: true } } },
     { correlation: { label: 'a', to: null } },
     { azure: '1 = 1' },
+    acting('SET a = a / 2; SET b = 1.5; SET c = TRUE; SET d = @d', { '@d': 1 }),
   ])('takes %j', (filter) => expect(objectionsTo(filter)).toEqual([]));
 
   test.each([
@@ -260,7 +264,12 @@ describe('--target service-bus', () => {
     [{ to: 'a', applicationProperties: { a: null } }, 'null, a list, a map or bytes'],
     [{ correlation: { applicationProperties: { a: [1] } } }, 'null, a list, a map or bytes'],
     [{ name: 'r'.repeat(51), filter: { to: 'a' } }, 'more than 50 characters'],
-    [{ filter: { to: 'a' }, action: { sqlExpression: 'x'.repeat(1025) } }, 'an action of more'],
+    [acting(`SET a = '${'x'.repeat(1015)}'`), 'an action of more'],
+    [acting('SET a = sys.Subject'), '`sys.Subject`'],
+    [acting("SET a = DATE('2026-01-01')"), 'the function DATE'],
+    [acting('SET a = @n'), 'does not carry'],
+    [acting('SET a = 1', { '@b': 1 }), 'which the action does not use'],
+    [acting('SET a = @b', { '@b': null }), 'a parameter that is null'],
     [{ any: [{ to: 'a' }, { to: 'b' }] }, 'every filter but'],
     [{ sql: 'a = 1' }, 'every filter but'],
   ])('refuses %j, once', (filter, words) => {

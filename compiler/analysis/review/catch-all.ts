@@ -9,6 +9,7 @@ import { toJsonText } from '../../front/structured/json-text.js';
 import { someNode, writtenFieldsIn, type Condition, type Field } from '../../tree/expression.js';
 import type { Found, Solver } from '../solver.js';
 import type { Rule } from './finding.js';
+import { doubtAboutGaps } from './unknown-values.js';
 
 export interface CatchAll<Named> {
   /** With an obstacle, it takes no message that a rule does, but misses some that none does. */
@@ -30,6 +31,12 @@ export function catchAllFor<Named extends Rule>(
   const { dialect } = solver.scope;
   const filters = rules.map(({ analysis }) => analysis);
   if (solver.find([], filters).verdict === 'none') return { filter: '1 = 0' };
+  const [first] = rules;
+  const doubt = doubtAboutGaps(rules);
+  if (first && doubt)
+    return {
+      obstacle: { rule: first, reason: `what its set leaves over is unknown, as ${doubt}` },
+    };
   const parts = new Set<unknown>();
   let obstacle: CatchAll<Named>['obstacle'];
   for (const rule of rules) {

@@ -16,6 +16,8 @@ export interface Rule {
   readonly analysis: Analysis;
   /** The values in it that are known only after deployment. */
   readonly unknowns?: readonly string[];
+  /** The rules of its set that are left out, and so may take any message. */
+  readonly undecidedPeers?: readonly string[];
 }
 
 export interface Finding<Named> {

@@ -1,6 +1,6 @@
 /** Finds what is odd about a set of rules. Every finding is a proof, or has an example. */
 import type { CompileOptions } from '../../options.js';
-import { Solver } from '../solver.js';
+import { type Answer, Solver } from '../solver.js';
 import { whyDead } from './clashes.js';
 import { findCovers, reportCovers, withoutDuplicates } from './covers.js';
 import { constraintsOfRule } from './disjoint.js';
@@ -8,6 +8,7 @@ import { FINDING_KINDS, type Finding, type Rule } from './finding.js';
 import { Inquiry, type ReviewOptions } from './inquiry.js';
 import { findOverlaps } from './overlaps.js';
 import { withoutShadowed } from './shadows.js';
+import { doubtAboutGaps, doubtAboutSql } from './unknown-values.js';
 
 /** Rules meet what clients deliver, so one that needs a number in a text header is dead. */
 export function solverForRules(options: CompileOptions): Solver {
@@ -41,8 +42,11 @@ function alone<Named extends Rule>(inquiry: Inquiry<Named>, rule: Named): void {
   const hasSingleValues = solver.scope.schema === undefined;
   const plain = solver.find([filter], [], { hasSingleValues });
   const isFinal = plain.verdict === 'found' || !hasSingleValues;
+  const doubt = doubtAboutSql([rule]);
+  const unlessInDoubt = (proof: Answer): Answer =>
+    proof.verdict === 'none' && doubt ? { verdict: 'unknown', reason: doubt } : proof;
   const answer = inquiry.noted(
-    isFinal ? plain : solver.find([filter], []),
+    unlessInDoubt(isFinal ? plain : solver.find([filter], [])),
     'whether any message matches',
     [rule],
   );
@@ -51,8 +55,8 @@ function alone<Named extends Rule>(inquiry: Inquiry<Named>, rule: Named): void {
   const example = answer.verdict === 'found' ? answer : undefined;
   const isAlways =
     example !== undefined &&
-    inquiry.noted(solver.find([], [filter]), 'whether every message matches', [rule]).verdict ===
-      'none';
+    inquiry.noted(unlessInDoubt(solver.find([], [filter])), 'whether every message matches', [rule])
+      .verdict === 'none';
   // In an order, the last rule is meant to take the rest.
   if (isAlways && !(options.isOrdered && rule === inquiry.rules.at(-1)))
     findings.push({ kind: 'always', rules: [rule], example });
@@ -69,6 +73,9 @@ function alone<Named extends Rule>(inquiry: Inquiry<Named>, rule: Named): void {
 
 function findGaps<Named extends Rule>(inquiry: Inquiry<Named>): void {
   const filters = inquiry.living.map(({ rule }) => rule.analysis);
+  const reason = doubtAboutGaps(inquiry.rules);
+  if (reason !== undefined)
+    return void inquiry.noted({ verdict: 'unknown', reason }, 'whether every message is taken', []);
   const shown = new Set<string>();
   for (const example of inquiry.solver.findEach([], filters, { isFull: true })) {
     inquiry.noted(example, 'whether every message is taken', []);

@@ -1,7 +1,15 @@
 /** Parses an expression of an ARM template. */
+import { quote } from '../../diagnostics/quote.js';
 
 /** Why an expression has no value here, as a clause. */
 export class Unresolved extends Error {}
+
+/** The expression is sound, but needs a parameter that has no value yet. */
+export class NeedsValue extends Unresolved {
+  constructor(parameter: string) {
+    super(`it depends on ${quote(parameter)}`);
+  }
+}
 
 export type ArmExpression =
   | { readonly kind: 'literal'; readonly value: string | number }

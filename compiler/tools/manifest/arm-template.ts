@@ -3,7 +3,10 @@ import { isMap, isSeq, type Node } from 'yaml';
 import { quote } from '../../diagnostics/quote.js';
 import { escapedForArm, isBracketed } from '../../front/structured/arm-text.js';
 
-import { Unresolved } from './arm-syntax.js';
+import { textOf } from './arm-functions.js';
+import type { ArmParameters } from './arm-parameters.js';
+import { NeedsValue, Unresolved } from './arm-syntax.js';
+import { unknownsOfRule } from './arm-unknowns.js';
 import { ArmValues, attempt } from './arm-values.js';
 import { type FoundRule, member, objectsIn, textIn } from './azure-nodes.js';
 import type { ConfigFile } from './config-file.js';
@@ -21,13 +24,13 @@ interface Identity {
   readonly names: readonly string[];
 }
 
-export function rulesOfTemplate(file: ConfigFile, template: Node): FoundRule[] {
-  return new TemplateReader(file, RULE).rulesBelow(template, new ArmValues(template));
+export function rulesOfTemplate(file: ConfigFile, parameters: ArmParameters): FoundRule[] {
+  return new TemplateReader(file, parameters, RULE).read();
 }
 
 /** Each as a rule that takes everything. */
-export function subscriptionsOfTemplate(file: ConfigFile, template: Node): FoundRule[] {
-  return new TemplateReader(file, SUBSCRIPTION).rulesBelow(template, new ArmValues(template));
+export function subscriptionsOfTemplate(file: ConfigFile, parameters: ArmParameters): FoundRule[] {
+  return new TemplateReader(file, parameters, SUBSCRIPTION).read();
 }
 
 class TemplateReader {
@@ -36,10 +39,16 @@ class TemplateReader {
 
   constructor(
     private readonly file: ConfigFile,
+    private readonly parameters: ArmParameters,
     private readonly sought: string,
   ) {}
 
-  rulesBelow(owner: Node, values: ArmValues, parent?: Identity): FoundRule[] {
+  read(): FoundRule[] {
+    const { root } = this.file;
+    return root ? this.rulesBelow(root, new ArmValues(root, this.parameters)) : [];
+  }
+
+  private rulesBelow(owner: Node, values: ArmValues, parent?: Identity): FoundRule[] {
     const list = member(owner, 'resources')?.value;
     // With languageVersion 2.0, each resource has a symbolic name.
     const resources = isMap(list)
@@ -51,19 +60,28 @@ class TemplateReader {
   private rulesOf(resource: Node, outer: ArmValues, parent?: Identity): FoundRule[] {
     const type = typeOf(resource, parent?.type);
     if (!mayHold(resource, type, this.sought)) return [];
-    return this.passesOf(resource, outer).flatMap((values) => {
-      const own = values.nameOf(textIn(resource, 'name') ?? '').split('/');
-      const names = [...(parent?.names ?? []), ...own];
+    const namesOf = (values: ArmValues): string[] => [
+      ...(parent?.names ?? []),
+      ...values.nameOf(textIn(resource, 'name') ?? '').split('/'),
+    ];
+    const ofPass = (values: ArmValues): FoundRule[] => {
+      const names = namesOf(values);
       // A resource's condition does not hold for its children. One that is unknown may be true.
       const flag = (name: string): unknown =>
         attempt(() => values.of(member(resource, name)?.value));
       const isDeployed = flag('condition') !== false && flag('existing') !== true;
-      if (type === RULE) return isDeployed ? this.rule(resource, values, names) : [];
+      if (type === RULE)
+        return isDeployed
+          ? unlessUndecided({ names, node: resource }, () => this.rule(resource, values, names))
+          : [];
       if (type === this.sought)
         return isDeployed ? [{ names: names.slice(-2), node: resource, source: true }] : [];
       if (type === DEPLOYMENT) return isDeployed ? this.rulesOfDeployment(resource, values) : [];
       return this.rulesBelow(resource, values, { type, names });
-    });
+    };
+    return unlessUndecided({ names: namesOf(outer), node: resource, isLoop: true }, () =>
+      this.passesOf(resource, outer).flatMap(ofPass),
+    );
   }
 
   private passesOf(resource: Node, values: ArmValues): ArmValues[] {
@@ -71,6 +89,8 @@ class TemplateReader {
     if (copy === undefined) return [values];
     const count = this.resolved(member(copy, 'count')?.value, values);
     if (count === undefined) return [];
+    const [unknown] = typeof count === 'string' ? this.parameters.unknownsIn(count) : [];
+    if (unknown !== undefined) throw new NeedsValue(unknown);
     if (typeof count !== 'number' || !Number.isInteger(count) || count < 0 || count > MOST_COPIES) {
       this.error(
         copy,
@@ -90,9 +110,13 @@ class TemplateReader {
     this.reported.add(node);
     const body = this.resolved(properties?.value, values);
     if (body === undefined) return [];
-    const name = attempt(() => values.of(member(node, 'name')?.value)) ?? null;
+    const unknowns = unknownsOfRule(body, this.parameters);
+    const written = attempt(() => textOf(values.of(member(node, 'name')?.value)));
+    // A stand-in says nothing of a name's length.
+    const isKnown = written && this.parameters.unknownsIn(written.replace(/.*\//, '')).length === 0;
+    const name = isKnown ? written : null;
     const source = { name, [properties?.name ?? 'properties']: escaped(body) };
-    return [{ names: names.slice(-3), node, source, isComputed: isBracketed }];
+    return [{ names: names.slice(-3), node, source, unknowns, isComputed: isBracketed }];
   }
 
   /** Bicep writes each module as a nested deployment. */
@@ -112,20 +136,19 @@ class TemplateReader {
     const given = member(properties, 'parameters')?.value;
     return this.rulesBelow(
       template,
-      isInner ? new ArmValues(template, { given, values: outer }) : outer,
+      isInner ? new ArmValues(template, this.parameters, { given, values: outer }) : outer,
     );
   }
 
-  /** Undefined after reporting each expression that has no value. */
+  /** Undefined after reporting each expression that is wrong. Throws NeedsValue. */
   private resolved(node: Node | undefined, values: ArmValues): unknown {
     const faults: Node[] = [];
     const value = values.of(node, (text, at) => {
       try {
         return values.ofText(text);
       } catch (error) {
-        if (!(error instanceof Unresolved)) throw error;
-        const hint =
-          'Write the value out, or give each parameter a defaultValue. For text, start with [[.';
+        if (!(error instanceof Unresolved) || error instanceof NeedsValue) throw error;
+        const hint = 'Write the value out, or take it from a parameter. For text, start with [[.';
         this.error(at, `${quote(text)} cannot be resolved: ${error.message}.`, hint);
         return faults.push(at);
       }
@@ -136,6 +159,19 @@ class TemplateReader {
   private error(node: Node, message: string, hint: string): void {
     if (!this.reported.has(node)) this.file.error(node, message, hint);
     this.reported.add(node);
+  }
+}
+
+function unlessUndecided(
+  resource: Omit<FoundRule, 'source'>,
+  read: () => FoundRule[],
+): FoundRule[] {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof NeedsValue)) throw error;
+    const names = resource.names.slice(-3);
+    return [{ ...resource, names, source: true, undecided: error.message }];
   }
 }
 

@@ -1,11 +1,12 @@
-/** Computes the values in an ARM template, as far as the template alone decides them. */
-import { isMap, isScalar, isSeq, type Node } from 'yaml';
+/** Computes the values in an ARM template, as far as it and its parameters decide them. */
+import { isScalar, type Node } from 'yaml';
 import { quote } from '../../diagnostics/quote.js';
 import { isArmExpression, unescapedFromArm } from '../../front/structured/arm-text.js';
 import { keyAmong, keysOf } from '../../front/structured/rule-parts.js';
 import { ARM_FUNCTIONS, booleanOf, textOf } from './arm-functions.js';
-import { type ArmExpression, parseArmExpression, Unresolved } from './arm-syntax.js';
-import { member } from './azure-nodes.js';
+import type { ArmParameters } from './arm-parameters.js';
+import { type ArmExpression, NeedsValue, parseArmExpression, Unresolved } from './arm-syntax.js';
+import { dataIn, member } from './azure-nodes.js';
 
 /** The parameters that a nested deployment is given, and the values of the template around it. */
 interface Arguments {
@@ -19,18 +20,29 @@ interface Pass {
   readonly index: number;
 }
 
+/** From this argument on, a function only copies text into its result. */
+const FIRST_COPIED_ARGUMENT = new Map([
+  ['concat', 0],
+  ['string', 0],
+  ['join', 0],
+  ['createarray', 0],
+  ['format', 1],
+  ['replace', 2],
+]);
+
 const PENDING = Symbol('pending');
 
 export class ArmValues {
   constructor(
     private readonly template: Node,
+    private readonly parameters: ArmParameters,
     private readonly args?: Arguments,
     private readonly pass?: Pass,
     private readonly known = new Map<Node, unknown>(),
   ) {}
 
   inPass(pass: Pass): ArmValues {
-    return new ArmValues(this.template, this.args, pass, this.known);
+    return new ArmValues(this.template, this.parameters, this.args, pass, this.known);
   }
 
   /** Throws Unresolved. `ofText` stands in for the reading of each string, keys included. */
@@ -38,15 +50,7 @@ export class ArmValues {
     node: unknown,
     ofText: (text: string, at: Node) => unknown = (text) => this.ofText(text),
   ): unknown {
-    if (isSeq(node)) return node.items.map((item) => this.of(item, ofText));
-    if (isMap(node))
-      return Object.fromEntries(
-        node.items.map(({ key, value }) => [this.of(key, ofText), this.of(value, ofText)]),
-      );
-    if (!isScalar(node)) return null;
-    const { value } = node;
-    if (typeof value === 'string') return ofText(value, node);
-    return typeof value === 'bigint' && Number.isSafeInteger(Number(value)) ? Number(value) : value;
+    return dataIn(node, ofText);
   }
 
   ofText(text: string): unknown {
@@ -56,7 +60,9 @@ export class ArmValues {
   /** For the name of a resource, in which a parameter without a value can stand for itself. */
   nameOf(text: string): string {
     const approximate = (expression: ArmExpression): unknown =>
-      attempt(() => textOf(this.evaluate(expression))) ?? attempt(() => standIn(expression)) ?? '';
+      attempt(() => this.parameters.withBareNames(textOf(this.evaluate(expression)))) ??
+      attempt(() => standIn(expression)) ??
+      '';
     const standIn = (expression: ArmExpression): unknown => {
       if (expression.kind !== 'call') return '';
       const args = expression.args.map(approximate);
@@ -73,15 +79,28 @@ export class ArmValues {
   private evaluate(expression: ArmExpression): unknown {
     if (expression.kind === 'literal') return expression.value;
     if (expression.kind === 'member')
-      return memberOf(this.evaluate(expression.of), textOf(this.evaluate(expression.key)));
+      return memberOf(this.decided(expression.of), textOf(this.decided(expression.key)));
     const name = expression.name.toLowerCase();
     const [condition, whenTrue, whenFalse] = expression.args;
     if (name === 'if' && condition && whenTrue && whenFalse)
-      return this.evaluate(booleanOf(this.evaluate(condition)) ? whenTrue : whenFalse);
+      return this.evaluate(booleanOf(this.decided(condition)) ? whenTrue : whenFalse);
     const call = this.functionNamed(name);
     if (call === undefined)
       throw new Unresolved(`filtc does not compute the function ${quote(expression.name)}`);
-    return call(...expression.args.map((arg) => this.evaluate(arg)));
+    const firstCopied = FIRST_COPIED_ARGUMENT.get(name) ?? Infinity;
+    return call(
+      ...expression.args.map((arg, at) =>
+        at < firstCopied ? this.decided(arg) : this.evaluate(arg),
+      ),
+    );
+  }
+
+  /** For a value that is looked into, which a stand-in would not survive. */
+  private decided(expression: ArmExpression): unknown {
+    const value = this.evaluate(expression);
+    const [unknown] = typeof value === 'string' ? this.parameters.unknownsIn(value) : [];
+    if (unknown !== undefined) throw new NeedsValue(unknown);
+    return value;
   }
 
   private functionNamed(name: string): ((...args: unknown[]) => unknown) | undefined {
@@ -90,21 +109,30 @@ export class ArmValues {
     return name === 'copyindex' ? (...args) => this.copyIndex(args) : ARM_FUNCTIONS.get(name);
   }
 
-  private parameter(name: string): unknown {
-    const given = member(this.args?.given, name)?.value;
-    if (this.args && given) {
-      // The whole entry may be an expression that gives `{ value }`.
-      return memberOf(this.args.values.of(given), 'value');
-    }
-    if (isScalar(this.args?.given))
-      throw new Unresolved("its deployment's parameters are computed");
-    const declared = member(member(this.template, 'parameters')?.value, name)?.value;
+  private parameter(written: string): unknown {
+    const declared = member(member(this.template, 'parameters')?.value, written);
     if (declared === undefined)
-      throw new Unresolved(`the template has no parameter ${quote(name)}`);
-    const fallback = member(declared, 'defaultValue')?.value;
-    if (fallback === undefined)
-      throw new Unresolved(`the parameter ${quote(name)} has no defaultValue`);
-    return this.once(fallback, name);
+      throw new Unresolved(`the template has no parameter ${quote(written)}`);
+    const { name, value: declaration } = declared;
+    const given = this.args
+      ? this.argument(this.args, name, declaration)
+      : this.parameters.given(name, declaration);
+    if (given !== undefined) return given;
+    const fallback = member(declaration, 'defaultValue')?.value;
+    if (fallback) return this.once(fallback, name);
+    if (this.of(member(declaration, 'nullable')?.value) === true) return null;
+    if (this.args) throw new Unresolved(`its deployment gives ${quote(name)} no value`);
+    return this.parameters.unknown(name, declaration);
+  }
+
+  /** What a nested deployment is given. */
+  private argument({ given, values }: Arguments, name: string, declaration: Node): unknown {
+    if (isScalar(given)) throw new Unresolved("its deployment's parameters are computed");
+    const entry = member(given, name)?.value;
+    if (member(entry, 'reference'))
+      return this.parameters.given(name, declaration) ?? this.parameters.unknown(name, declaration);
+    // The whole entry may be an expression that gives `{ value }`.
+    return entry && memberOf(values.of(entry), 'value');
   }
 
   private variable(name: string): unknown {

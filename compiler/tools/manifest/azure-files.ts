@@ -2,68 +2,78 @@
 import { isMap, isSeq, type Node } from 'yaml';
 import { scopeOf, type CompileOptions } from '../../options.js';
 import type { Target } from '../portability/target.js';
+import { ArmParameters, isParametersFile } from './arm-parameters.js';
 import { rulesOfTemplate, subscriptionsOfTemplate } from './arm-template.js';
 import { member, objectsIn, type FoundRule } from './azure-nodes.js';
+import { AzureRuleReader } from './azure-rule-reader.js';
 import type { ConfigFile } from './config-file.js';
-import { listedRule, rulesOfEmulator, subscriptionsOfEmulator } from './emulator-config.js';
-import { ExportNames } from './export-names.js';
-import { defineFilter, type DefinedFilter } from './filter-settings.js';
+import { ruleOfAz, rulesOfEmulator, subscriptionsOfEmulator } from './emulator-config.js';
 import type { RuleFile } from './rule-file.js';
 
 const OPTIONS: CompileOptions = { dialect: 'azure', layout: 'service-bus' };
+
+interface Contents {
+  readonly rules: readonly FoundRule[];
+  /** Each as a rule that takes everything. */
+  readonly subscriptions: () => readonly FoundRule[];
+}
+
+export function isArmTemplate(file: ConfigFile): boolean {
+  return !file.hasSetting('filters') && member(file.root, 'resources') !== undefined;
+}
 
 /** Undefined if the file is none of Azure's. Throws a ConfigError. */
 export function azureRulesIn(
   file: ConfigFile,
   target?: Target,
 ): Omit<RuleFile, 'path' | 'noun'> | undefined {
-  const rules = file.hasSetting('filters') ? undefined : find(file, file.root);
-  if (rules === undefined) return undefined;
-  if (rules.length === 0 && file.findings.every(({ severity }) => severity !== 'error')) {
+  const contents = file.hasSetting('filters') ? undefined : contentsOf(file);
+  if (contents === undefined) return undefined;
+  if (contents.rules.length === 0 && file.findings.every(({ severity }) => severity !== 'error')) {
     const hint = 'A subscription without rules gets every message, so there is nothing to compile.';
     file.error(file.root, 'The file has no Service Bus rules.', hint);
   }
-  const [scope, taken] = [scopeOf(OPTIONS), new ExportNames()];
-  const define = ({ names, ...rule }: FoundRule, at?: Target): DefinedFilter | [] => {
-    const name = taken.take(wholeName(names));
-    return defineFilter(file, { name, topic: names.at(-3), ...rule }, scope, at) ?? [];
-  };
-  const filters = rules.flatMap((rule) => define(rule, target));
+  const scope = scopeOf(OPTIONS);
+  const reader = new AzureRuleReader(file, scope);
+  const filters = reader.read(contents.rules, target);
   file.throwErrors();
   const warnings = [...file.findings];
-  const implied = defaultRules(file, rules).flatMap((rule) => define(rule));
+  const implied = reader.read(defaultRules(contents));
   // What is unclear about a subscription that has no rules only keeps it out of a review.
   file.findings.length = 0;
-  return { options: OPTIONS, scope, filters, implied, warnings };
+  return { options: OPTIONS, scope, filters, implied, undecided: reader.undecided, warnings };
 }
 
 /** A subscription without rules has the service's default rule, which takes every message. */
-function defaultRules(file: ConfigFile, rules: readonly FoundRule[]): FoundRule[] {
-  const { root } = file;
-  if (!isMap(root)) return [];
-  const userConfig = member(root, 'UserConfig');
-  const all = userConfig
-    ? subscriptionsOfEmulator(file, userConfig.value)
-    : subscriptionsOfTemplate(file, root);
+function defaultRules({ rules, subscriptions }: Contents): FoundRule[] {
+  if (rules.some(({ isLoop }) => isLoop)) return [];
   const keyOf = ({ names }: FoundRule): string => names.slice(0, 2).join('/').toLowerCase();
   const withRules = new Set(rules.map(keyOf));
-  return all
-    .filter((each) => !withRules.has(keyOf(each)))
+  return subscriptions()
+    .filter((each) => each.undecided === undefined && !withRules.has(keyOf(each)))
     .map((each) => ({ ...each, names: [...each.names, 'Default'] }));
 }
 
-function find(file: ConfigFile, root: Node | undefined): FoundRule[] | undefined {
-  const userConfig = member(root, 'UserConfig');
-  if (userConfig) return rulesOfEmulator(file, userConfig.value);
-  if (isMap(root) && member(root, 'resources')) return rulesOfTemplate(file, root);
-  const isAzOutput = isSeq(root) && member(root.items[0] as Node | undefined, 'filterType');
-  return isAzOutput
-    ? objectsIn(file, root, 'The file').map((rule) => listedRule(file, rule, []))
-    : undefined;
-}
-
-function wholeName(names: readonly string[]): string {
-  const whole = names.join(' ');
-  // One word alone may be reserved.
-  return (whole.match(/[A-Za-z\d]+/g) ?? []).length < 2 ? `rule ${whole}` : whole;
+function contentsOf(file: ConfigFile): Contents | undefined {
+  const { root } = file;
+  const userConfig = member(root, 'UserConfig')?.value;
+  if (userConfig)
+    return {
+      rules: rulesOfEmulator(file, userConfig),
+      subscriptions: () => subscriptionsOfEmulator(file, userConfig),
+    };
+  if (isArmTemplate(file)) {
+    const parameters = new ArmParameters(file);
+    const rules = rulesOfTemplate(file, parameters);
+    parameters.warnOfStrangers();
+    return { rules, subscriptions: () => subscriptionsOfTemplate(file, parameters) };
+  }
+  if (isMap(root) && isParametersFile(root)) {
+    const hint = 'Give the template, and this file with -p FILE.';
+    file.error(root, 'This holds the parameters of an ARM template, and no rules.', hint);
+    file.throwErrors();
+  }
+  if (!isSeq(root) || !member(root.items[0] as Node | undefined, 'filterType')) return undefined;
+  const rules = objectsIn(file, root, 'The file').map((rule) => ruleOfAz(file, rule));
+  return { rules, subscriptions: () => [] };
 }

@@ -7,6 +7,11 @@ import type { PlacedDefinition } from './filter-settings.js';
 /** A rule, with the names of its topic, its subscription and itself. */
 export interface FoundRule extends Omit<PlacedDefinition, 'name'> {
   readonly names: readonly string[];
+  readonly unknowns?: readonly string[];
+  /** Why it cannot be read before deployment, as a clause. Its source then means nothing. */
+  readonly undecided?: string;
+  /** Whether it stands for all the passes of a loop, so that not even its names are known. */
+  readonly isLoop?: boolean;
 }
 
 /** Undefined if it is missing or null. */
@@ -26,6 +31,19 @@ export function member(
 export function textIn(map: Node | undefined, name: string): string | undefined {
   const value = member(map, name)?.value;
   return isScalar(value) ? value.source : undefined;
+}
+
+/** `ofText` reads each string, keys included. */
+export function dataIn(node: unknown, ofText: (text: string, at: Node) => unknown): unknown {
+  if (isSeq(node)) return node.items.map((item) => dataIn(item, ofText));
+  if (isMap(node))
+    return Object.fromEntries(
+      node.items.map(({ key, value }) => [dataIn(key, ofText), dataIn(value, ofText)]),
+    );
+  if (!isScalar(node)) return null;
+  const { value } = node;
+  if (typeof value === 'string') return ofText(value, node);
+  return typeof value === 'bigint' && Number.isSafeInteger(Number(value)) ? Number(value) : value;
 }
 
 /** The objects in a list. Anything else is reported. */

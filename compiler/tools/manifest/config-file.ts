@@ -61,6 +61,10 @@ export class ConfigFile {
   readonly findings: Finding[] = [];
   /** What the command line gives for the parameters of a template. */
   params: ReadonlyMap<string, string> = new Map();
+  /** Those of ARM's parameters files that the command line names. */
+  parameterFiles: readonly string[] = [];
+  /** Opens those, or else the one that lies beside it. A file that is not on a disk has none. */
+  openParameters: () => ConfigFile[] = () => [];
   /** Such a file has tags of its own, and merge keys. */
   private readonly isForAws: boolean;
   private readonly lines = new LineCounter();

@@ -1,4 +1,4 @@
-/** The rules in the Service Bus emulator's Config.json. */
+/** The rules in the Service Bus emulator's Config.json, and in the output of `az`. */
 import type { Node } from 'yaml';
 import { nearest } from '../../diagnostics/nearest.js';
 import { quote } from '../../diagnostics/quote.js';
@@ -31,7 +31,13 @@ function subscriptionsIn(file: ConfigFile, userConfig: Node): [topic: Node, subs
     );
 }
 
-export function listedRule(file: ConfigFile, node: Node, parents: readonly Node[]): FoundRule {
+/** Only its id says which subscription a rule in `az`'s output belongs to. */
+export function ruleOfAz(file: ConfigFile, node: Node): FoundRule {
+  const id = /\/subscriptions\/([^/]+)\/rules\/[^/]+$/i.exec(textIn(node, 'id') ?? '');
+  return { ...listedRule(file, node, []), subscription: id?.[1] };
+}
+
+function listedRule(file: ConfigFile, node: Node, parents: readonly Node[]): FoundRule {
   const names = [...parents, node].map((each) => textIn(each, 'Name') ?? '');
   return { names, node, source: file.dataOf(node) as FilterDefinition };
 }

@@ -23,8 +23,14 @@ export interface DefinedFilter {
   readonly column: number;
   /** Of a Service Bus rule, if the file says, or the bus of an EventBridge rule. */
   readonly topic?: string;
+  /** Of a Service Bus rule, if the file says. */
+  readonly subscription?: string;
+  /** What Service Bus calls it, if its source does not say. */
+  readonly ruleName?: string;
   /** The values in it that are known only after deployment. */
   readonly unknowns?: readonly string[];
+  /** The rules of its topic that are left out, and so may take any message. */
+  readonly undecidedPeers?: readonly string[];
 }
 
 type OptionReader = (file: ConfigFile, entry: ConfigEntry) => unknown;
@@ -113,6 +119,7 @@ export interface PlacedDefinition {
   readonly source: FilterDefinition;
   readonly node: Node;
   readonly topic?: string;
+  readonly subscription?: string;
   /** So many outer levels of the source are not in the file. */
   readonly wrappers?: number;
   /** Whether a string in the file stands for some other text. */
@@ -122,7 +129,7 @@ export interface PlacedDefinition {
 /** Undefined after reporting what is wrong with it. */
 export function defineFilter(
   file: ConfigFile,
-  { name, source, node: value, topic, wrappers, isComputed }: PlacedDefinition,
+  { name, source, node: value, topic, subscription, wrappers, isComputed }: PlacedDefinition,
   scope: Scope,
   target?: Target,
 ): DefinedFilter | undefined {
@@ -147,7 +154,7 @@ export function defineFilter(
         `${target.name} is checked on text of the ${target.dialect} dialect.`,
         'Check this filter without --target.',
       );
-    return { name, source, analysis, file: file.path, ...file.placeOf(value), topic };
+    return { name, source, analysis, file: file.path, ...file.placeOf(value), topic, subscription };
   } catch (error) {
     if (!(error instanceof FilterError)) throw error;
     error.diagnostics.forEach(report);

@@ -4,7 +4,7 @@ import { quote } from '../../diagnostics/quote.js';
 import { scopeOf } from '../../options.js';
 import type { Target } from '../portability/target.js';
 import { awsRulesIn } from './aws-files.js';
-import { azureRulesIn } from './azure-files.js';
+import { azureRulesIn, isArmTemplate } from './azure-files.js';
 import type { ConfigEntry, ConfigFile } from './config-file.js';
 import { OPTION_SETTINGS, readFilter, readOptions, readOrder } from './filter-settings.js';
 import type { RuleFile } from './rule-file.js';
@@ -21,13 +21,20 @@ const TAKEN_NAMES = ['Message', 'Properties', '__proto__', '__esModule'];
 /** Throws a ConfigError with everything that is wrong in the file. */
 export function manifestIn(file: ConfigFile, target?: Target): RuleFile {
   const ofAws = awsRulesIn(file);
-  if (ofAws === undefined && file.params.size > 0)
-    throw new Error(
-      `--param is for a filter given as text, or a template of AWS. Set it in ${file.path} instead.`,
-    );
+  if (ofAws || !isArmTemplate(file)) refuseParameters(file, ofAws !== undefined);
   const contents = ofAws ?? azureRulesIn(file, target) ?? readSettings(file, target);
   file.throwErrors();
   return { path: file.path, noun: 'filter', warnings: file.findings, ...contents };
+}
+
+/** Only a template has parameters, and only ARM's have a file of them. */
+function refuseParameters({ path, params, parameterFiles }: ConfigFile, isTemplate: boolean): void {
+  const [stray] = parameterFiles;
+  if (!isTemplate && (params.size > 0 || stray !== undefined))
+    throw new Error(
+      `--param is for a filter given as text, or a template. Set it in ${path} instead.`,
+    );
+  if (stray !== undefined) throw new Error(`Expected name=value, not "${stray}".`);
 }
 
 function readSettings(

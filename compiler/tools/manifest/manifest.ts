@@ -1,11 +1,11 @@
 /** A manifest on disk, and the module that it names. */
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, extname, isAbsolute, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { VendorFunction } from '../../../runtime/index.js';
 
-import { ConfigFile } from './config-file.js';
+import { ConfigError, ConfigFile } from './config-file.js';
 import { manifestIn } from './manifest-contents.js';
 import { requireValues, type RuleFile } from './rule-file.js';
 import { schemaInFile, type FileAccess } from './schema-file.js';
@@ -14,6 +14,9 @@ import { schemaInFile, type FileAccess } from './schema-file.js';
 export function readManifest(path: string, opening?: Opening): RuleFile {
   const manifest = manifestIn(openConfig(path, opening));
   requireValues(manifest.filters);
+  // Only its warnings say why every rule is left out.
+  if (manifest.filters.length === 0)
+    throw new ConfigError(manifest.warnings.map((each) => ({ ...each, severity: 'error' })));
   return manifest;
 }
 
@@ -35,14 +38,15 @@ export async function loadVendorFunctions({ vendor, path }: RuleFile): Promise<v
 const SOURCE_FILES = new Map([
   ['.tf', 'terraform plan -out plan && terraform show -json plan > plan.json'],
   ['.bicep', 'az bicep build --file FILE'],
+  ['.bicepparam', 'az bicep build-params --file FILE'],
 ]);
 
 interface Opening {
   readonly holdsSecrets?: boolean;
   readonly mostBytes?: number;
-  /** Hears of the files of its schema. */
+  /** Hears of the files of its schema, and of its parameters. */
   readonly note?: FileAccess['note'];
-  /** Each is `name=value`, for a template. */
+  /** Each is `name=value` for a template, or the path of ARM's parameters file. */
   readonly param?: readonly string[];
 }
 
@@ -65,8 +69,24 @@ export function openConfig(
   const file = new ConfigFile(path, bytes, holdsSecrets, (name) =>
     readSchemaFile(beside(name), note),
   );
-  file.params = new Map(param.map(nameAndValue));
+  const isBinding = (given: string): boolean => given.includes('=');
+  file.params = new Map(param.filter(isBinding).map(nameAndValue));
+  file.parameterFiles = param.filter((given) => !isBinding(given));
+  file.openParameters = () =>
+    parameterPathsOf(file).map((each) => {
+      note?.(each);
+      return openConfig(each, { holdsSecrets: true });
+    });
   return file;
+}
+
+/** Nobody has asked for the file beside a template, so it is named. */
+function parameterPathsOf({ path, parameterFiles }: ConfigFile): string[] {
+  if (parameterFiles.length > 0) return parameterFiles.map((each) => each.replace(/^@/, ''));
+  const beside = path.replace(/\.jsonc?$/i, '.parameters$&');
+  if (beside === path || !existsSync(beside)) return [];
+  console.error(`filtc: ${path} takes its parameters from ${beside}. Give -p FILE for another.`);
+  return [beside];
 }
 
 function nameAndValue(binding: string): [string, string] {
