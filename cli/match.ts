@@ -1,11 +1,12 @@
 import { expectationOf, UnseenFields } from '../compiler/exports/for-tools.js';
+import type { Subscriptions } from '../compiler/exports/for-rule-files.js';
 import { EXIT } from './terminal/exit.js';
-import { Matcher } from './matcher.js';
+import { Matcher, type Verdicts } from './matcher.js';
 import { inputsOf } from './messages/inputs.js';
 import { MessageSource, type ReadMessage } from './messages/message-source.js';
 import { Records } from './messages/records.js';
 import { tell, write } from './terminal/output.js';
-import { readSubject, type SubjectFlags } from './subject.js';
+import { readSubject, type Subject, type SubjectFlags } from './subject.js';
 
 interface Flags extends SubjectFlags {
   readonly count?: boolean;
@@ -19,23 +20,27 @@ export async function run(argument: string, files: string[], flags: Flags): Prom
   const { count, invertMatch = false, quiet } = flags;
   const records = new Records(inputsOf(files));
   const subject = await readSubject(argument, flags, records);
+  if (subject.filters.length === 0)
+    throw new Error(`${argument} has no rule that can be run. Give what is missing with -p.`);
   const analyses = subject.filters.map(({ analysis }) => analysis);
   const expectation = expectationOf(analyses);
   const source = new MessageSource(records, expectation);
   const matcher = new Matcher(subject, source);
   const unseen = new UnseenFields(analyses, expectation.layout);
   const showsNames = subject.showsNames && !invertMatch;
+  const subscriptions = showsNames && !count && !quiet ? await subscriptionsOf(subject) : undefined;
   let chosen = 0;
   for await (const batch of source.batches()) {
     const lines: Uint8Array[] = [];
     for (const each of batch) {
-      const names = matcher.namesMatching(each);
+      const verdicts = matcher.verdictsOn(each);
       unseen.note(each.message);
-      if (names === undefined || (names.length === 0) !== invertMatch) continue;
+      if (verdicts === undefined || (verdicts.matching.length === 0) !== invertMatch) continue;
       // The rest of the input may never come.
       if (quiet) process.exit(EXIT.success);
       chosen++;
-      if (!count) lines.push(lineOf(each, showsNames ? names : undefined), NEWLINE);
+      if (!count)
+        lines.push(showsNames ? namedLineOf(each, verdicts, subscriptions) : lineOf(each), NEWLINE);
     }
     await write(Buffer.concat(lines));
   }
@@ -51,7 +56,27 @@ export async function run(argument: string, files: string[], flags: Flags): Prom
   return chosen > 0 ? EXIT.success : EXIT.no;
 }
 
-function lineOf({ record }: ReadMessage, names: readonly unknown[] | undefined): Uint8Array {
-  if (names) return Buffer.from(`{"filters":${JSON.stringify(names)},"message":${record.text}}`);
+/** Undefined unless the filters are rules of Service Bus. */
+async function subscriptionsOf(subject: Subject): Promise<Subscriptions | undefined> {
+  const { Subscriptions } = await import('../compiler/exports/for-rule-files.js');
+  if (!Subscriptions.areIn(subject)) return undefined;
+  const obstacle = Subscriptions.obstacleIn(subject);
+  if (obstacle === undefined) return new Subscriptions(subject);
+  tell(`filtc: ${obstacle}`);
+  return undefined;
+}
+
+function lineOf({ record }: ReadMessage): Uint8Array {
   return record.bytes ?? Buffer.from(record.text as string);
+}
+
+function namedLineOf(
+  { record, message }: ReadMessage,
+  { matching, failing }: Verdicts,
+  subscriptions: Subscriptions | undefined,
+): Uint8Array {
+  const text = record.text as string;
+  const deliveries = subscriptions?.deliveriesOf({ message, text }, matching, failing);
+  const more = deliveries ? `,"deliveries":[${deliveries.join(',')}]` : '';
+  return Buffer.from(`{"filters":${JSON.stringify(matching)},"message":${text}${more}}`);
 }

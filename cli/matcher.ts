@@ -12,6 +12,12 @@ interface Run {
   matches: number;
 }
 
+/** The names of the filters that match a message, and of those that fail on it. */
+export interface Verdicts {
+  readonly matching: readonly (string | undefined)[];
+  readonly failing: readonly (string | undefined)[];
+}
+
 /** Looking for unlike kinds is slow, and the first messages show them as well as all would. */
 const MOST_LOOKED_AT = 10_000;
 
@@ -60,9 +66,9 @@ export class Matcher {
   }
 
   /** Undefined if none matches as the record is damaged, which is then reported. */
-  namesMatching(read: ReadMessage): (string | undefined)[] | undefined {
+  verdictsOn(read: ReadMessage): Verdicts | undefined {
     const names: (string | undefined)[] = [];
-    let hasFailed = false;
+    const failing: (string | undefined)[] = [];
     let isDamaged = false;
     for (const run of this.runs) {
       const outcome = run.outcomeOf(read.message);
@@ -74,15 +80,15 @@ export class Matcher {
         isDamaged = true;
       } else if (outcome instanceof Failure) {
         if (!run.failures.note(read)) run.failures.noteMisfit(read);
-        hasFailed = true;
+        failing.push(run.name);
       }
     }
     if (isDamaged) this.source.reportDamage(read);
-    if (hasFailed) this.failed++;
+    if (failing.length > 0) this.failed++;
     this.hasMatched ||= names.length > 0;
     const isWorthALook = this.total++ < MOST_LOOKED_AT && !this.hasMatched;
     if (isWorthALook && this.unlikeTallies.filter((tally) => tally.note(read)).length > 0)
       this.unlike++;
-    return isDamaged && names.length === 0 ? undefined : names;
+    return isDamaged && names.length === 0 ? undefined : { matching: names, failing };
   }
 }

@@ -14,3 +14,4 @@ export {
 export { readCases, type TestCase } from '../tools/manifest/test-cases.js';
 export { manifestIn } from '../tools/manifest/manifest-contents.js';
 export { byTopic, forReview, requireValues, type RuleFile } from '../tools/manifest/rule-file.js';
+export { Subscriptions } from '../tools/messages/subscriptions.js';
