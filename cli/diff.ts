@@ -116,7 +116,10 @@ async function diffFiles(older: string, newer: string, flags: Flags): Promise<Ru
       ? filters.find((rule) => solverOf(rule).matches(rule.analysis, example.message))?.name
       : undefined;
   const undecided = new Set([before, after].flatMap((file) => file.undecided ?? []));
-  return [...kept, ...removed].map((change): RuleChange => {
+  const open = (before.undecided ?? [])
+    .filter((name) => after.undecided?.includes(name))
+    .map((name): RuleChange => ({ kind: 'unknown', reason: `both files leave ${printable(name)} open` }));
+  return [...kept, ...removed, ...open].map((change): RuleChange => {
     const { rule, gained, lost } = change;
     if (rule && undecided.has(rule.name))
       return { rule, kind: 'unknown', reason: 'one file leaves it open' };

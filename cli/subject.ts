@@ -30,6 +30,8 @@ export interface SubjectFilter {
 
 export interface Subject {
   readonly filters: readonly SubjectFilter[];
+  /** For the subscriptions that have no rule: one that takes everything. */
+  readonly implied?: readonly SubjectFilter[];
   /** As they were given: the layout may be `wire`. */
   readonly options: CompileOptions;
   /** Whether the output must say which filter it speaks of. */
@@ -79,9 +81,11 @@ async function readFile(path: string, flags: SubjectFlags): Promise<Subject> {
   const { readRuleFile, readyToRun, requireValues } = await import('./rule-file.js');
   const {
     filters: defined,
-    options,
+ implied,
+ options,
     isOrdered,
   } = await readyToRun(readRuleFile(path, flags.param));
+  if (defined.length === 0) throw new Error(`${path} has no rule that can be run. Give what is missing with -p.`);
   const byName = new Map(defined.map((each) => [each.name, each]));
   const names = [...byName.keys()];
   const filters = [...new Set(flags.filter ?? names)].map((name) => {
@@ -96,8 +100,9 @@ async function readFile(path: string, flags: SubjectFlags): Promise<Subject> {
   });
   return {
     filters,
-    options,
-    showsNames: flags.filter?.length !== 1,
+ implied: flags.filter ? undefined : implied,
+ options,
+ showsNames: flags.filter?.length !== 1,
     isOrdered: isOrdered && !flags.filter,
   };
 }

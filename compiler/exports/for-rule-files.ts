@@ -14,3 +14,4 @@ export {
 export { readCases, type TestCase } from '../tools/manifest/test-cases.js';
 export { manifestIn } from '../tools/manifest/manifest-contents.js';
 export { forReview, groupsOf, requireValues, type FileRule, type RuleFile, type RuleGroup } from '../tools/manifest/rule-file.js';
+export { Subscriptions } from '../tools/messages/subscriptions.js';

@@ -56,6 +56,7 @@ export function isUnread(payload: object): boolean {
 export function payloadOfWire(opened: unknown): unknown {
   const message = opened as WireScanner;
   const { bytes } = message;
+  if (bytes === NO_MESSAGE) return MALFORMED_MESSAGE;
   const parts: unknown[] = [];
   let kind = 0;
   for (let at = 0; at < bytes.length;) {
@@ -71,7 +72,7 @@ export function payloadOfWire(opened: unknown): unknown {
     }
     at = end;
   }
-  if (bytes === NO_MESSAGE) return MALFORMED_MESSAGE;
+  
   return parts.length > 1 ? joinedSections(kind, parts) : parts[0];
 }
 

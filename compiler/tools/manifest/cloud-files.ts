@@ -34,7 +34,8 @@ export function cloudRulesIn(file: ConfigFile, target?: Target): Omit<RuleFile, 
   const withFilter = new Set(source.rules.filter(({ definition }) => !definition || holdsFilter(file, definition)));
   for (const rule of new Set([...withFilter, ...source.rules])) reader.read(rule, withFilter.has(rule));
   reader.warnOfRivals();
-  const { filters, implied, undecided } = reader;
+  const [filters, implied] = [reader.withPeers(reader.filters), reader.withPeers(reader.implied)];
+  const undecided = reader.leftOut.map(({ name }) => name);
   if (withFilter.size === 0)
     file.error(
       file.root,
@@ -48,7 +49,7 @@ export function cloudRulesIn(file: ConfigFile, target?: Target): Omit<RuleFile, 
 class RuleReader {
   readonly filters: FileRule[] = [];
   readonly implied: FileRule[] = [];
-  readonly undecided: string[] = [];
+  readonly leftOut: CloudRule[] = [];
   private readonly names = new ExportNames();
   private readonly scopes = new Map<CompileOptions, Scope>();
   /** By the queue. */
@@ -73,10 +74,17 @@ class RuleReader {
     } catch (error) {
       if (!(error instanceof Undecided)) throw error;
       if (!hasFilter) return;
-      this.undecided.push(rule.name);
+      this.leftOut.push(rule);
       const hint = 'To check it, give each value that it needs with -p NAME=VALUE.';
       this.file.warn(rule.node, `${quote(rule.name)} is left out, as ${error.message}.`, hint);
     }
+  }
+
+  /** A rule that is left out may take any message of its topic, so that has no sure gap. */
+  withPeers(rules: readonly FileRule[]): FileRule[] {
+    const peers = new Map<string, string[]>();
+    for (const rule of this.leftOut) addTo(peers, `${rule.service} ${this.originOf(rule)}`, rule.name);
+    return rules.map((rule) => ({ ...rule, undecidedPeers: peers.get(`${rule.channel?.service} ${rule.topic}`) }));
   }
 
   /** Pollers of one queue take turns, so a filter does not choose among them. */
@@ -93,7 +101,7 @@ class RuleReader {
 
   private define(rule: CloudRule): void {
     const { file, values } = this;
-    const { service, name, definition, state } = rule;
+    const { service, name, definition, state, subscription, ruleName } = rule;
     if (definition === undefined) throw new Undecided('its filter is made at deployment');
     const computed = values.of(definition) as object;
     const isImplied = !FILTER_KEYS.some((key) => ownEntry(computed, key) !== undefined) || writeInOrder(computed) === '{"FilterCriteria":{"Filters":[]}}';
@@ -104,14 +112,14 @@ class RuleReader {
     const channel = channelOf(service, polled, polled ?? (/"body\b/.test(text) ? 'SQS' : undefined));
     const [scope, unknowns] = [this.scopeFor(channel.options), values.unknownsIn(text)];
     if (unknowns.length > 0) requireShape(source, scope, unknowns);
-    const placed = { name, source, node: definition, topic, isComputed: () => service !== 'Service Bus' };
+    const placed = { name, source, node: definition, topic, subscription, isComputed: () => service !== 'Service Bus' };
     const filter = defineFilter(file, placed, scope, isImplied ? undefined : (channel.target ?? this.target));
     if (/^(disabled|stopped|false)$/i.test(values.textOf(state) ?? '')) {
       if (!isImplied) file.warn(state as Node, `${quote(name)} is disabled.`, 'It is checked, but gets no events.');
       return;
     }
     if (filter === undefined || source === false) return;
-    const whole: FileRule = { ...filter, unknowns, channel };
+    const whole: FileRule = { ...filter, unknowns, channel, ruleName };
     const defined = isPoller(service) ? { ...whole, parts: this.filtersOf(whole, definition) } : whole;
     (isImplied ? this.implied : this.filters).push(defined);
     if (polled === 'SQS' && topic !== undefined) addTo(this.pollers, topic, [defined, rule.node]);

@@ -17,6 +17,8 @@ export interface CloudRule {
   /** Words that show what it polls, such as the type of an event. */
   readonly clue?: string;
   readonly subscription?: string;
+  /** What Service Bus calls it. */
+  readonly ruleName?: string;
   /** Such as `DISABLED`, or false. */
   readonly state?: Node;
   readonly condition?: string;

@@ -10,9 +10,10 @@ import type { FilterDefinition } from '../../front/structured/definition.js';
 import { untagged } from '../../front/structured/json-text.js';
 import { scopeOf, type CompileOptions } from '../../options.js';
 import { diagnosticsAt } from '../portability/diagnostics.js';
+import { impliedTarget } from '../portability/index.js';
 import type { Target } from '../portability/target.js';
 import type { ConfigEntry, ConfigFile } from './config-file.js';
-import { offsetInFile } from './scalar-offsets.js';
+import { offsetOf, type IsComputed } from './diagnostic-offsets.js';
 
 export interface DefinedFilter {
   readonly name: string;
@@ -23,8 +24,14 @@ export interface DefinedFilter {
   readonly column: number;
   /** Of a Service Bus rule, if the file says, or the bus of an EventBridge rule. */
   readonly topic?: string;
+  /** Of a Service Bus rule, if the file says. */
+  readonly subscription?: string;
+  /** What Service Bus calls it, if its source does not say. */
+  readonly ruleName?: string;
   /** The values in it that are known only after deployment. */
   readonly unknowns?: readonly string[];
+  /** The rules of its topic that are left out, and so may take any message. */
+  readonly undecidedPeers?: readonly string[];
 }
 
 type OptionReader = (file: ConfigFile, entry: ConfigEntry) => unknown;
@@ -113,33 +120,26 @@ export interface PlacedDefinition {
   readonly source: FilterDefinition;
   readonly node: Node;
   readonly topic?: string;
-  /** So many outer levels of the source are not in the file. */
-  readonly wrappers?: number;
+  readonly subscription?: string;
+  
   /** Whether a string in the file stands for some other text. */
-  readonly isComputed?: (written: string) => boolean;
+  readonly isComputed?: IsComputed;
 }
 
 /** Undefined after reporting what is wrong with it. */
 export function defineFilter(
   file: ConfigFile,
-  { name, source, node: value, topic, wrappers, isComputed }: PlacedDefinition,
+  { name, source, node: value, topic, subscription, isComputed }: PlacedDefinition,
   scope: Scope,
   target?: Target,
 ): DefinedFilter | undefined {
   const report = (diagnostic: Diagnostic): void => {
-    const node = file.follow(value, diagnostic.path?.slice(wrappers) ?? []);
-    const isInText =
-      isScalar(node) && diagnostic.drawing !== '' && !isComputed?.(node.source ?? '');
-    file.add(
-      diagnostic,
-      isInText
-        ? offsetInFile(file.text, node, node.source ?? '', diagnostic.span.start)
-        : (node.range?.[0] ?? 0),
-    );
+    file.add(diagnostic, offsetOf(file, value, diagnostic, isComputed));
   };
   try {
     const analysis = analyse(source, scope);
-    const judged = target && diagnosticsAt(target, source, analysis);
+    const judge = target ?? impliedTarget(analysis);
+    const judged = judge && diagnosticsAt(judge, source, analysis);
     (judged ?? warningsOf(analysis)).forEach(report);
     if (target && !judged)
       file.error(
@@ -147,7 +147,7 @@ export function defineFilter(
         `${target.name} is checked on text of the ${target.dialect} dialect.`,
         'Check this filter without --target.',
       );
-    return { name, source, analysis, file: file.path, ...file.placeOf(value), topic };
+    return { name, source, analysis, file: file.path, ...file.placeOf(value), topic, subscription };
   } catch (error) {
     if (!(error instanceof FilterError)) throw error;
     error.diagnostics.forEach(report);

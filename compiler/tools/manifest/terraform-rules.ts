@@ -82,6 +82,7 @@ function serviceBusRulesOf(resources: readonly Resource[]): CloudRule[] {
     definition: definition && around(node, definition),
     origin: topic ?? `of ${name ?? own}`,
     subscription: name,
+    ruleName: own,
   });
   const rules = ofType('subscription_rule').map((each) => rule(namesOfRule(each), each.name, each, definitionOf(each.values)));
   // A rule whose subscription is unknown may belong to any.
