@@ -118,7 +118,10 @@ async function diffFiles(older: string, newer: string, flags: Flags): Promise<Ru
   const undecided = new Set([before, after].flatMap((file) => file.undecided ?? []));
   const open = (before.undecided ?? [])
     .filter((name) => after.undecided?.includes(name))
-    .map((name): RuleChange => ({ kind: 'unknown', reason: `both files leave ${printable(name)} open` }));
+    .map((name): RuleChange => ({
+      kind: 'unknown',
+      reason: `both files leave ${printable(name)} open`,
+    }));
   return [...kept, ...removed, ...open].map((change): RuleChange => {
     const { rule, gained, lost } = change;
     if (rule && undecided.has(rule.name))
@@ -150,7 +153,11 @@ function deployedChange(before: FileRule, rule: FileRule, compare: () => Change)
   if (before.channel && rule.channel && hasMoved) {
     const { noun, service } = before.channel;
     const place = before.parts ? `${service} on` : `the ${noun}`;
-    return { rule, kind: 'different', reason: `it has moved from ${place} ${printable(before.topic ?? '')}`.trim() };
+    return {
+      rule,
+      kind: 'different',
+      reason: `it has moved from ${place} ${printable(before.topic ?? '')}`.trim(),
+    };
   }
   const change = compare();
   const isEdited = canonicalText(before.analysis) !== canonicalText(rule.analysis);

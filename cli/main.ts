@@ -33,7 +33,10 @@ function filterCommand(...args: Parameters<typeof command>): Command {
       '-l, --layout <name>',
       `one of ${LAYOUT_NAMES}; json for events and plain records, and else rhea`,
     )
-    .option('--pattern', "the filter is an EventBridge pattern, an SNS policy or Lambda's criteria: its JSON, or a file that holds it")
+    .option(
+      '--pattern',
+      "the filter is an EventBridge pattern, an SNS policy or Lambda's criteria: its JSON, or a file that holds it",
+    )
     .option(
       '--schema <file>',
       'the fields that the filter may name, as JSON Schema or a plain schema',
@@ -67,7 +70,7 @@ function adminCommand(...args: Parameters<typeof command>): Command {
 function paramOption(): Option {
   return new Option(
     '-p, --param <name=value>',
-    "gives a parameter of AWS's template its value; repeatable",
+    "gives a template's parameter its value, or names ARM's parameters file; repeatable",
   ).argParser(collect);
 }
 

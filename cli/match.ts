@@ -20,12 +20,15 @@ export async function run(argument: string, files: string[], flags: Flags): Prom
   const { count, invertMatch = false, quiet } = flags;
   const records = new Records(inputsOf(files));
   const subject = await readSubject(argument, flags, records);
-  
+
   const analyses = subject.filters.map(({ analysis }) => analysis);
   const expectation = expectationOf(analyses);
   const source = new MessageSource(records, expectation);
   const matcher = new Matcher(subject, source);
-  const unseen = new UnseenFields(analyses.filter(({ scope }) => scope.layout === analyses[0]?.scope.layout), expectation.layout);
+  const unseen = new UnseenFields(
+    analyses.filter(({ scope }) => scope.layout === analyses[0]?.scope.layout),
+    expectation.layout,
+  );
   const showsNames = subject.showsNames && !invertMatch;
   const subscriptions = showsNames && !count && !quiet ? await subscriptionsOf(subject) : undefined;
   let chosen = 0;

@@ -1,4 +1,10 @@
-import { BACKENDS, entryPointOf, originsOf } from '../compiler/exports/for-tools.js';
+import {
+  BACKENDS,
+  entryPointOf,
+  originsOf,
+  recordLayoutOf,
+  type MessageLayout,
+} from '../compiler/exports/for-tools.js';
 import { Failure, MALFORMED_MESSAGE, type Outcome } from '../runtime/index.js';
 import { failureSummary, MismatchTally, unlikeSummary } from './failure-summary.js';
 import type { MessageSource, ReadMessage } from './messages/message-source.js';
@@ -7,6 +13,7 @@ import type { Subject } from './subject.js';
 
 interface Run {
   readonly name: string | undefined;
+  readonly layout: MessageLayout;
   readonly outcomeOf: (message: unknown) => Outcome;
   readonly failures: MismatchTally;
   matches: number;
@@ -25,7 +32,7 @@ const MOST_LOOKED_AT = 10_000;
 export class Matcher {
   private readonly runs: readonly Run[];
   private readonly unlikeTallies: readonly MismatchTally[];
-  private readonly isJsonText: boolean;
+
   private readonly stopsAtMatch: boolean;
   private hasMatched = false;
   private total = 0;
@@ -38,6 +45,7 @@ export class Matcher {
   ) {
     this.runs = filters.map((filter) => ({
       name: filter.name,
+      layout: recordLayoutOf(filter.analysis),
       outcomeOf: entryPointOf(filter.analysis, BACKENDS.auto, 'outcome'),
       failures: new MismatchTally(filter, options, originsOf),
       matches: 0,
@@ -46,7 +54,6 @@ export class Matcher {
       .filter(({ analysis }) => mayHideUnlikeKinds(analysis.checked))
       .map((filter) => new MismatchTally(filter, options, unlikeKindsIn));
     this.stopsAtMatch = isOrdered === true;
-    this.isJsonText = filters[0]?.analysis.scope.layout.isJsonText === true;
   }
 
   get counts(): [name: string | undefined, matches: number][] {
@@ -71,12 +78,13 @@ export class Matcher {
     const failing: (string | undefined)[] = [];
     let isDamaged = false;
     for (const run of this.runs) {
+      if (run.layout !== read.layout) continue;
       const outcome = run.outcomeOf(read.message);
       if (outcome === true) {
         run.matches++;
         names.push(run.name);
         if (this.stopsAtMatch) break;
-      } else if (outcome === MALFORMED_MESSAGE && this.isJsonText) {
+      } else if (outcome === MALFORMED_MESSAGE && read.layout.isJsonText) {
         isDamaged = true;
       } else if (outcome instanceof Failure) {
         if (!run.failures.note(read)) run.failures.noteMisfit(read);

@@ -1,6 +1,12 @@
 /** The file that `--pattern` names. It may be JSON or YAML. */
 import { openConfig } from '../compiler/exports/for-commands.js';
-import { analyse, DEFAULT_LIMITS, FilterError, scopeOf, type CompileOptions } from '../compiler/exports/for-tools.js';
+import {
+  analyse,
+  DEFAULT_LIMITS,
+  FilterError,
+  scopeOf,
+  type CompileOptions,
+} from '../compiler/exports/for-tools.js';
 import { unwrapped, type Unwrapped } from './wrapped-pattern.js';
 
 /** In bytes: room for the longest pattern in UTF-16, with indentation. Reading YAML takes far more memory than the text. */

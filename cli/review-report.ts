@@ -32,7 +32,12 @@ export function reviewReport(
   })).filter(({ all }) => all.length > 0);
   const notes = byKind.flatMap(({ kind, all }): Note[] => {
     const severity = failing.includes(kind) ? 'error' : 'warning';
-    const blank = { severity, place: rules[0]?.channel ? rules[0] : { file }, title: kind, details: [] } as const;
+    const blank = {
+      severity,
+      place: rules[0]?.channel ? rules[0] : { file },
+      title: kind,
+      details: [],
+    } as const;
     const shown = all
       .slice(0, MOST_OF_A_KIND)
       .map((finding) => ({ ...blank, ...partsOf(finding) }));

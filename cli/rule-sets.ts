@@ -1,7 +1,15 @@
 /** What `review`, `diff` and `test` share: rules with their places, and the way that a run ends. */
 import type { DefinedFilter, FileRule, RuleFile } from '../compiler/exports/for-rule-files.js';
 import { forReview } from '../compiler/exports/for-rule-files.js';
-import { oneOf, quote, solverForRules, type CompileOptions, type Progress, type Receiver, type Solver } from '../compiler/exports/for-tools.js';
+import {
+  oneOf,
+  quote,
+  solverForRules,
+  type CompileOptions,
+  type Progress,
+  type Receiver,
+  type Solver,
+} from '../compiler/exports/for-tools.js';
 import { EXIT } from './terminal/exit.js';
 import { readRuleFile, readyToRun } from './rule-file.js';
 

@@ -70,9 +70,16 @@ export async function readSubject(
   return { filters: [{ name: undefined, analysis }], options, showsNames: false };
 }
 
-async function layoutShownBy(records: Records, analysis: Analysis, { layout }: CompileOptions): Promise<LayoutName | undefined> {
-  if (layout === undefined) return (await arePlainRecords(analysis, () => records.peek())) ? 'json' : undefined;
-  return layout === 'json' && (await arePolledRecords(analysis, () => records.peek())) ? 'lambda' : undefined;
+async function layoutShownBy(
+  records: Records,
+  analysis: Analysis,
+  { layout }: CompileOptions,
+): Promise<LayoutName | undefined> {
+  if (layout === undefined)
+    return (await arePlainRecords(analysis, () => records.peek())) ? 'json' : undefined;
+  return layout === 'json' && (await arePolledRecords(analysis, () => records.peek()))
+    ? 'lambda'
+    : undefined;
 }
 
 async function readFile(path: string, flags: SubjectFlags): Promise<Subject> {
@@ -81,11 +88,12 @@ async function readFile(path: string, flags: SubjectFlags): Promise<Subject> {
   const { readRuleFile, readyToRun, requireValues } = await import('./rule-file.js');
   const {
     filters: defined,
- implied,
- options,
+    implied,
+    options,
     isOrdered,
   } = await readyToRun(readRuleFile(path, flags.param));
-  if (defined.length === 0) throw new Error(`${path} has no rule that can be run. Give what is missing with -p.`);
+  if (defined.length === 0)
+    throw new Error(`${path} has no rule that can be run. Give what is missing with -p.`);
   const byName = new Map(defined.map((each) => [each.name, each]));
   const names = [...byName.keys()];
   const filters = [...new Set(flags.filter ?? names)].map((name) => {
@@ -93,16 +101,18 @@ async function readFile(path: string, flags: SubjectFlags): Promise<Subject> {
     if (filter) {
       requireValues([filter]);
       const { scope } = filter.analysis;
-      return scope.layout.decoded ? { ...filter, analysis: analyse(filter.source, forRecords(scope)) } : filter;
+      return scope.layout.decoded
+        ? { ...filter, analysis: analyse(filter.source, forRecords(scope)) }
+        : filter;
     }
     const hint = suggestion(name, names, `Use ${oneOf(names.slice(0, MOST_NAMES_SHOWN))}.`);
     throw new Error(`${path} has no filter ${quote(name)}. ${hint}`);
   });
   return {
     filters,
- implied: flags.filter ? undefined : implied,
- options,
- showsNames: flags.filter?.length !== 1,
+    implied: flags.filter ? undefined : implied,
+    options,
+    showsNames: flags.filter?.length !== 1,
     isOrdered: isOrdered && !flags.filter,
   };
 }

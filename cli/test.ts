@@ -123,9 +123,11 @@ class Trial {
     return this.rules.flatMap((rule, at): Unreached[] => {
       if (reached.has(rule.name)) return [];
       const { analysis, earlier } = receiverAt(this.file, at);
-      const answer = searches++ < MOST_EXAMPLES ? solverOf(rule).find([analysis], earlier) : undefined;
+      const answer =
+        searches++ < MOST_EXAMPLES ? solverOf(rule).find([analysis], earlier) : undefined;
       if (answer?.verdict !== 'found') return [{ rule }];
-      const brief = answer.text.length > LONGEST_EXAMPLE ? bareOf(rule).find([analysis], earlier) : answer;
+      const brief =
+        answer.text.length > LONGEST_EXAMPLE ? bareOf(rule).find([analysis], earlier) : answer;
       const { text } = brief.verdict === 'found' ? brief : answer;
       return [{ rule, example: { text, expected: this.receiversOf(this.messageOf(text)) } }];
     });
@@ -162,7 +164,8 @@ class Trial {
 
   private receiversOf({ message, layout }: Sample): string[] {
     const { rules, file } = this;
-    const takes = ({ ofRecords, test }: Rule): boolean => ofRecords.scope.layout === layout && test(message);
+    const takes = ({ ofRecords, test }: Rule): boolean =>
+      ofRecords.scope.layout === layout && test(message);
     const takers = file.isOrdered ? [rules.find(takes) ?? []].flat() : rules.filter(takes);
     return [...new Set(takers.map(({ name }) => name))];
   }

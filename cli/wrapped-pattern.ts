@@ -27,20 +27,39 @@ export function patternInText(text: string, target: string | undefined): Unwrapp
 }
 
 /** Throws if it is a whole template, or a rule without a pattern. `name` starts the message. */
-export function unwrapped(data: unknown, name: string, target: string | undefined, asGiven = data): Unwrapped {
+export function unwrapped(
+  data: unknown,
+  name: string,
+  target: string | undefined,
+  asGiven = data,
+): Unwrapped {
   const top = recordOf(data);
-  for (const outer of [[], ['Properties'], ['Attributes'], ['SourceParameters'], ['Properties', 'SourceParameters']]) {
-    const found = filterIn(recordOf(outer.reduce<unknown>((holder, key) => recordOf(holder)[key], data)), outer);
+  for (const outer of [
+    [],
+    ['Properties'],
+    ['Attributes'],
+    ['SourceParameters'],
+    ['Properties', 'SourceParameters'],
+  ]) {
+    const found = filterIn(
+      recordOf(outer.reduce<unknown>((holder, key) => recordOf(holder)[key], data)),
+      outer,
+    );
     if (found) return found;
   }
   if ([top, recordOf(top.Properties)].some((rule) => typeof rule.ScheduleExpression === 'string'))
     throw new Error(`${name} is a rule with a schedule, and has no EventPattern.`);
   const stranger = wrapperIn(top);
   if (stranger)
-    throw new Error(`${name} is no pattern, as it has \`${stranger}\`. For a template, leave --pattern out.`);
+    throw new Error(
+      `${name} is no pattern, as it has \`${stranger}\`. For a template, leave --pattern out.`,
+    );
   const pattern = asGiven as object;
   if (target === 'lambda')
-    return { definition: { FilterCriteria: { Filters: [{ Pattern: pattern }] } }, pathOf: (path) => path.slice(4) };
+    return {
+      definition: { FilterCriteria: { Filters: [{ Pattern: pattern }] } },
+      pathOf: (path) => path.slice(4),
+    };
   const definition = target === 'sns' ? { FilterPolicy: pattern } : { eventBridge: pattern };
   return { definition, pathOf: (path) => path.slice(1) };
 }

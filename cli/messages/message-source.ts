@@ -73,7 +73,10 @@ export class MessageSource {
     const batch: ReadMessage[] = [];
     for (const record of records) {
       const { line, bytes } = record;
-      const read = standsAsItIs && bytes && isUtf8(bytes) ? { input, record, message: bytes, layout } : this.messageIn(input, record);
+      const read =
+        standsAsItIs && bytes && isUtf8(bytes)
+          ? { input, record, message: bytes, layout }
+          : this.messageIn(input, record);
       if (read === undefined) continue;
       if (layouts.length === 1) misplaced.note(read.message, line);
       if (misplaced.finding)

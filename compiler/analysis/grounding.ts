@@ -139,7 +139,9 @@ export class Grounding {
     const bound = new Map<Field, Blank>();
     const hasQuantifier = someNode(clause, ({ kind }) => kind === 'quantifier');
     for (const field of hasQuantifier ? [] : fieldsIn(clause)) {
-      const blank = this.asksOnlyKind(clause, field) ? this.blanks.at(field.place) : this.blankOf(field);
+      const blank = this.asksOnlyKind(clause, field)
+        ? this.blanks.at(field.place)
+        : this.blankOf(field);
       if (blank) bound.set(field, blank);
     }
     const claim = new Claim(clause, bound);

@@ -13,5 +13,12 @@ export {
 } from '../tools/manifest/filter-settings.js';
 export { readCases, type TestCase } from '../tools/manifest/test-cases.js';
 export { manifestIn } from '../tools/manifest/manifest-contents.js';
-export { forReview, groupsOf, requireValues, type FileRule, type RuleFile, type RuleGroup } from '../tools/manifest/rule-file.js';
+export {
+  forReview,
+  groupsOf,
+  requireValues,
+  type FileRule,
+  type RuleFile,
+  type RuleGroup,
+} from '../tools/manifest/rule-file.js';
 export { Subscriptions } from '../tools/messages/subscriptions.js';

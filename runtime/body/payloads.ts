@@ -72,7 +72,7 @@ export function payloadOfWire(opened: unknown): unknown {
     }
     at = end;
   }
-  
+
   return parts.length > 1 ? joinedSections(kind, parts) : parts[0];
 }
 

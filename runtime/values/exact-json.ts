@@ -49,7 +49,8 @@ function withDigitsOf(quoted: unknown, rounded: unknown): unknown {
     const [holder, twin] = pair;
     for (const key of Array.isArray(holder) ? holder.keys() : Object.keys(holder)) {
       const [value, digits] = [holder[key], twin[key]];
-      if (typeof value === 'number' && typeof digits === 'string') holder[key] = exactNumber(digits);
+      if (typeof value === 'number' && typeof digits === 'string')
+        holder[key] = exactNumber(digits);
       else if (typeof value === 'object' && value !== null)
         pairs.push([value as Holder, digits as Holder]);
     }

@@ -278,7 +278,12 @@ describe('check', () => {
     [{ 'f.json': template({ Bucket: { Type: 'AWS::S3::Bucket' } }) }, 'has no rule with a filter'],
     [{ 'f.json': json({ Subscriptions: [{ TopicArn: 't' }] }) }, 'get-subscription-attributes'],
     [
-      { 'f.json': template({ a: rule(PATTERN), 'Fn::ForEach::A': ['n', [1], { b: rule(PATTERN) }] }) },
+      {
+        'f.json': template({
+          a: rule(PATTERN),
+          'Fn::ForEach::A': ['n', [1], { b: rule(PATTERN) }],
+        }),
+      },
       'a loop or a macro',
     ],
     [{ 'main.tf': 'resource {}' }, 'terraform show -json'],
@@ -294,12 +299,21 @@ describe('check', () => {
       '1\n',
     );
     for (const [wrapped, meant] of [
-      [{ Properties: { FilterPolicy: { a: ['1'] } } }, '{"FilterPolicy":{"a":["1"]},"FilterPolicyScope":"MessageAttributes"}'],
-      [{ Filters: [{ Pattern: '{"body":["a"]}' }] }, '{"FilterCriteria":{"Filters":[{"Pattern":{"body":["a"]}}]}}'],
+      [
+        { Properties: { FilterPolicy: { a: ['1'] } } },
+        '{"FilterPolicy":{"a":["1"]},"FilterPolicyScope":"MessageAttributes"}',
+      ],
+      [
+        { Filters: [{ Pattern: '{"body":["a"]}' }] },
+        '{"FilterCriteria":{"Filters":[{"Pattern":{"body":["a"]}}]}}',
+      ],
     ])
       for (const argument of ['f.yaml', json(wrapped)])
         expect(run(json(wrapped), 'check', '--pattern', argument).stdout).toBe(`${meant}\n`);
-    for (const wrapped of [{ Type: 'AWS::S3::Bucket', Properties: { a: ['1'] } }, { Resources: { a: rule(PATTERN) } }])
+    for (const wrapped of [
+      { Type: 'AWS::S3::Bucket', Properties: { a: ['1'] } },
+      { Resources: { a: rule(PATTERN) } },
+    ])
       expect(run(json(wrapped), 'check', '--pattern', 'f.yaml')).toMatchObject({
         status: 2,
         stderr: expect.stringContaining('is no pattern'),

@@ -6,24 +6,36 @@ import { filtc, scratch } from '../support/scratch.js';
 
 const json = (value) => JSON.stringify(value, null, 1);
 const lines = (...records) => records.map((each) => `${JSON.stringify(each)}\n`).join('');
-const run = (text, ...args) => filtc(args, { cwd: scratch({ 'f.yaml': typeof text === 'string' ? text : json(text) }) });
+const run = (text, ...args) =>
+  filtc(args, { cwd: scratch({ 'f.yaml': typeof text === 'string' ? text : json(text) }) });
 const takersIn = (file, ...records) => {
-  const cwd = scratch({ 'f.yaml': typeof file === 'string' ? file : json(file), 'm.jsonl': lines(...records) });
+  const cwd = scratch({
+    'f.yaml': typeof file === 'string' ? file : json(file),
+    'm.jsonl': lines(...records),
+  });
   const { stdout } = filtc(['match', 'f.yaml', 'm.jsonl'], { cwd });
-  return stdout.trim().split('\n').map((line) => JSON.parse(line).filters.join());
+  return stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line).filters.join());
 };
 const findingsIn = (file) =>
-  JSON.parse(run(file, 'review', '--json', 'f.yaml').stdout).findings.map(({ kind, rules }) => [kind, ...rules.map(({ name }) => name)].join(' '));
+  JSON.parse(run(file, 'review', '--json', 'f.yaml').stdout).findings.map(({ kind, rules }) =>
+    [kind, ...rules.map(({ name }) => name)].join(' '),
+  );
 
 const filters = (...patterns) => ({ Filters: patterns.map((each) => ({ Pattern: json(each) })) });
 const resource = (Type, Properties) => ({ Type: `AWS::${Type}`, Properties });
-const subscription = (FilterPolicy, more) => resource('SNS::Subscription', { TopicArn: { Ref: 'T' }, FilterPolicy, ...more });
+const subscription = (FilterPolicy, more) =>
+  resource('SNS::Subscription', { TopicArn: { Ref: 'T' }, FilterPolicy, ...more });
 const mapping = (service, ...patterns) =>
   resource('Lambda::EventSourceMapping', {
     EventSourceArn: `arn:aws:${service}:eu-west-1:1:orders`,
     FilterCriteria: patterns.length > 0 ? filters(...patterns) : undefined,
   });
-const samEvent = (Type, Properties) => ({ Resources: { Go: resource('Serverless::Function', { Events: { ld: { Type, Properties } } }) } });
+const samEvent = (Type, Properties) => ({
+  Resources: { Go: resource('Serverless::Function', { Events: { ld: { Type, Properties } } }) },
+});
 const plan = (resources, configuration = []) => ({
   planned_values: { root_module: { resources } },
   configuration: { root_module: { resources: configuration } },
@@ -33,47 +45,156 @@ const planned = (type, name, values) => ({ address: `${type}.${name}`, type, nam
 const GOLD = { tier: ['gold'] };
 const ON_BODY = { body: GOLD };
 const published = (tier) => ({ Message: JSON.stringify({ tier }) });
-const queued = (tier) => ({ messageId: 'm', eventSource: 'aws:sqs', body: JSON.stringify({ tier }) });
+const queued = (tier) => ({
+  messageId: 'm',
+  eventSource: 'aws:sqs',
+  body: JSON.stringify({ tier }),
+});
 
 test.each([
-  ['CloudFormation', { Resources: { Gold: subscription(GOLD, { FilterPolicyScope: 'MessageBody' }) } }],
-  ['SAM', samEvent('SNS', { Topic: 't', FilterPolicy: json(GOLD), FilterPolicyScope: 'MessageBody' })],
-  ['serverless.yml', { functions: { Gold: { events: [{ sns: 'other' }, { sns: { topicName: 't', filterPolicy: GOLD, filterPolicyScope: 'MessageBody' } }] } } }],
-  ['Terraform', plan([planned('aws_sns_topic_subscription', 'Gold', { filter_policy: json(GOLD), filter_policy_scope: 'MessageBody' })])],
-  ['get-subscription-attributes', { Attributes: { Endpoint: 'arn:aws:sqs:eu-west-1:1:Gold', FilterPolicy: json(GOLD), FilterPolicyScope: 'MessageBody' } }],
+  [
+    'CloudFormation',
+    { Resources: { Gold: subscription(GOLD, { FilterPolicyScope: 'MessageBody' }) } },
+  ],
+  [
+    'SAM',
+    samEvent('SNS', { Topic: 't', FilterPolicy: json(GOLD), FilterPolicyScope: 'MessageBody' }),
+  ],
+  [
+    'serverless.yml',
+    {
+      functions: {
+        Gold: {
+          events: [
+            { sns: 'other' },
+            { sns: { topicName: 't', filterPolicy: GOLD, filterPolicyScope: 'MessageBody' } },
+          ],
+        },
+      },
+    },
+  ],
+  [
+    'Terraform',
+    plan([
+      planned('aws_sns_topic_subscription', 'Gold', {
+        filter_policy: json(GOLD),
+        filter_policy_scope: 'MessageBody',
+      }),
+    ]),
+  ],
+  [
+    'get-subscription-attributes',
+    {
+      Attributes: {
+        Endpoint: 'arn:aws:sqs:eu-west-1:1:Gold',
+        FilterPolicy: json(GOLD),
+        FilterPolicyScope: 'MessageBody',
+      },
+    },
+  ],
 ])('a policy is read in %s', (_, file) => {
   expect(takersIn(file, published('tin'), published('gold'))).toEqual(['Gold']);
 });
 
 test.each([
   ['CloudFormation', { Resources: { Gold: mapping('sqs', ON_BODY) } }],
-  ['a pipe', { Resources: { Gold: resource('Pipes::Pipe', { SourceParameters: { FilterCriteria: filters(ON_BODY) } }) } }],
-  ['SAM', samEvent('SQS', { Queue: { 'Fn::GetAtt': ['Q', 'Arn'] }, FilterCriteria: filters(ON_BODY) })],
-  ['serverless.yml', { custom: { all: [ON_BODY] }, functions: { Gold: { events: [{ sqs: { arn: 'q', filterPatterns: '${self:custom.all}' } }] } } }],
-  ['Terraform', plan([planned('aws_lambda_event_source_mapping', 'Gold', { filter_criteria: [{ filter: [{ pattern: json(ON_BODY) }] }] })])],
-  ["Terraform's pipe", plan([planned('aws_pipes_pipe', 'p', { name: 'Gold', source_parameters: [{ filter_criteria: [{ filter: [{ pattern: json(ON_BODY) }] }] }] })])],
-  ['list-event-source-mappings', { EventSourceMappings: [{ UUID: 'u', FunctionArn: 'arn:aws:lambda:eu-west-1:1:function:Gold', FilterCriteria: filters(ON_BODY), State: 'Enabled' }] }],
-  ['describe-pipe', { Name: 'Gold', DesiredState: 'RUNNING', SourceParameters: { FilterCriteria: filters(ON_BODY) } }],
+  [
+    'a pipe',
+    {
+      Resources: {
+        Gold: resource('Pipes::Pipe', { SourceParameters: { FilterCriteria: filters(ON_BODY) } }),
+      },
+    },
+  ],
+  [
+    'SAM',
+    samEvent('SQS', { Queue: { 'Fn::GetAtt': ['Q', 'Arn'] }, FilterCriteria: filters(ON_BODY) }),
+  ],
+  [
+    'serverless.yml',
+    {
+      custom: { all: [ON_BODY] },
+      functions: {
+        Gold: { events: [{ sqs: { arn: 'q', filterPatterns: '${self:custom.all}' } }] },
+      },
+    },
+  ],
+  [
+    'Terraform',
+    plan([
+      planned('aws_lambda_event_source_mapping', 'Gold', {
+        filter_criteria: [{ filter: [{ pattern: json(ON_BODY) }] }],
+      }),
+    ]),
+  ],
+  [
+    "Terraform's pipe",
+    plan([
+      planned('aws_pipes_pipe', 'p', {
+        name: 'Gold',
+        source_parameters: [{ filter_criteria: [{ filter: [{ pattern: json(ON_BODY) }] }] }],
+      }),
+    ]),
+  ],
+  [
+    'list-event-source-mappings',
+    {
+      EventSourceMappings: [
+        {
+          UUID: 'u',
+          FunctionArn: 'arn:aws:lambda:eu-west-1:1:function:Gold',
+          FilterCriteria: filters(ON_BODY),
+          State: 'Enabled',
+        },
+      ],
+    },
+  ],
+  [
+    'describe-pipe',
+    {
+      Name: 'Gold',
+      DesiredState: 'RUNNING',
+      SourceParameters: { FilterCriteria: filters(ON_BODY) },
+    },
+  ],
 ])('criteria are read in %s', (_, file) => {
   expect(takersIn(file, queued('tin'), queued('gold'))).toEqual(['Gold']);
 });
 
 test('Service Bus rules are read in a plan, and reviewed by the topic that it has yet to make', () => {
-  const [RULE, SUBSCRIPTION] = ['subscription_rule', 'subscription'].map((each) => `azurerm_servicebus_${each}`);
-  const refers = (address, key, source) => ({ address, expressions: { [key]: { references: [`${source}.id`, source] } } });
+  const [RULE, SUBSCRIPTION] = ['subscription_rule', 'subscription'].map(
+    (each) => `azurerm_servicebus_${each}`,
+  );
+  const refers = (address, key, source) => ({
+    address,
+    expressions: { [key]: { references: [`${source}.id`, source] } },
+  });
   const file = plan(
     [
       planned('azurerm_servicebus_topic', 't', { name: 'orders' }),
       ...['a', 'b'].map((name) => planned(SUBSCRIPTION, name, { name })),
-      planned(RULE, 'a', { name: 'red', filter_type: 'SqlFilter', sql_filter: "color = 'red'", action: null, correlation_filter: [] }),
-      planned(RULE, 'b', { name: 'red', filter_type: 'CorrelationFilter', sql_filter: '', correlation_filter: [{ label: '', to: null, properties: { color: 'red' } }] }),
+      planned(RULE, 'a', {
+        name: 'red',
+        filter_type: 'SqlFilter',
+        sql_filter: "color = 'red'",
+        action: null,
+        correlation_filter: [],
+      }),
+      planned(RULE, 'b', {
+        name: 'red',
+        filter_type: 'CorrelationFilter',
+        sql_filter: '',
+        correlation_filter: [{ label: '', to: null, properties: { color: 'red' } }],
+      }),
     ],
     ['a', 'b'].flatMap((name) => [
       refers(`${SUBSCRIPTION}.${name}`, 'topic_id', 'azurerm_servicebus_topic.t'),
       refers(`${RULE}.${name}`, 'subscription_id', `${SUBSCRIPTION}.${name}`),
     ]),
   );
-  expect(takersIn(file, { applicationProperties: { color: 'red' } })).toEqual(['orders_a_red,orders_b_red']);
+  expect(takersIn(file, { applicationProperties: { color: 'red' } })).toEqual([
+    'orders_a_red,orders_b_red',
+  ]);
   expect(findingsIn(file)).toContain('duplicate orders_a_red orders_b_red');
 });
 
@@ -89,28 +210,46 @@ describe('a file with several services', () => {
   const cwd = () =>
     scratch({
       'f.json': json({ Resources }),
-      'g.json': json({ Resources: { ...Resources, Queue: mapping('sqs', ON_BODY, { body: { tier: ['tin'] } }), Topic: subscription(undefined) } }),
+      'g.json': json({
+        Resources: {
+          ...Resources,
+          Queue: mapping('sqs', ON_BODY, { body: { tier: ['tin'] } }),
+          Topic: subscription(undefined),
+        },
+      }),
       'm.jsonl': lines(...MESSAGES),
       'c.json': json(MESSAGES.map((message, at) => ({ message, expect: [TAKERS[at]] }))),
     });
 
   test('gives each message to the rules of its own service', () => {
     expect(takersIn({ Resources }, ...MESSAGES)).toEqual(TAKERS);
-    expect(filtc(['test', 'f.json', 'c.json'], { cwd: cwd() }).stdout).toContain('3 passed, 0 failed; every rule is reached');
-    const explained = filtc(['explain', '--json', 'f.json', 'm.jsonl'], { cwd: cwd() }).stdout.trim().split('\n');
+    expect(filtc(['test', 'f.json', 'c.json'], { cwd: cwd() }).stdout).toContain(
+      '3 passed, 0 failed; every rule is reached',
+    );
+    const explained = filtc(['explain', '--json', 'f.json', 'm.jsonl'], { cwd: cwd() })
+      .stdout.trim()
+      .split('\n');
     expect(explained.map((line) => JSON.parse(line).filter)).toEqual(TAKERS);
   });
 
   test('is compared rule by rule', () => {
-    const { changes } = JSON.parse(filtc(['diff', '--json', 'f.json', 'g.json'], { cwd: cwd() }).stdout);
-    expect(changes.map(({ name, kind }) => `${name} ${kind}`)).toEqual(['Event same', 'Queue wider', 'Topic wider']);
+    const { changes } = JSON.parse(
+      filtc(['diff', '--json', 'f.json', 'g.json'], { cwd: cwd() }).stdout,
+    );
+    expect(changes.map(({ name, kind }) => `${name} ${kind}`)).toEqual([
+      'Event same',
+      'Queue wider',
+      'Topic wider',
+    ]);
   });
 
   test('is built into one module', async () => {
     const folder = cwd();
     expect(filtc(['build', 'f.json', '-o', 'o.mjs'], { cwd: folder }).status).toBe(0);
     const { default: rules } = await import(pathToFileURL(join(folder, 'o.mjs')).href);
-    expect([queued('gold'), JSON.stringify(EVENT), published('gold')].map(rules.match)).toEqual(TAKERS.map((name) => [name]));
+    expect([queued('gold'), JSON.stringify(EVENT), published('gold')].map(rules.match)).toEqual(
+      TAKERS.map((name) => [name]),
+    );
   });
 });
 
@@ -126,24 +265,36 @@ describe('review', () => {
   });
 
   test('says that a gap on SQS is a message deleted unread, and finds none on a stream', () => {
-    const { stdout } = run({ Resources: { a: mapping('sqs', { body: { tier: ['gold', 'tin'] } }, ON_BODY) } }, 'review', 'f.yaml');
+    const { stdout } = run(
+      { Resources: { a: mapping('sqs', { body: { tier: ['gold', 'tin'] } }, ON_BODY) } },
+      'review',
+      'f.yaml',
+    );
     expect(stdout).toContain('On SQS, Lambda deletes it unread.');
     expect(stdout).toContain('`a[0]` takes every message of `a[1]`');
     expect(stdout).not.toMatch(/^ *\{\}$/m);
-    expect(findingsIn({ Resources: { a: mapping('kinesis', { data: GOLD }, { data: { n: [1] } }) } })).toEqual([]);
+    expect(
+      findingsIn({ Resources: { a: mapping('kinesis', { data: GOLD }, { data: { n: [1] } }) } }),
+    ).toEqual([]);
   });
 
   test('proves that two filters leave nothing on SQS, and that one covers another on Kafka', () => {
-    const each = [true, false].map((exists) => ({ messageAttributes: { a: { stringValue: [{ exists }] } } }));
+    const each = [true, false].map((exists) => ({
+      messageAttributes: { a: { stringValue: [{ exists }] } },
+    }));
     expect(findingsIn({ Resources: { a: mapping('sqs', ...each, ON_BODY) } })).toEqual([]);
     const narrower = { value: GOLD, topic: ['t'] };
-    expect(findingsIn({ Resources: { a: mapping('kafka', { value: GOLD }, narrower) } })).toEqual(['covered a[0] a[1]']);
+    expect(findingsIn({ Resources: { a: mapping('kafka', { value: GOLD }, narrower) } })).toEqual([
+      'covered a[0] a[1]',
+    ]);
   });
 
   test('shows for Amazon MQ only messages that its filter drops', () => {
     const file = { Resources: { a: mapping('mq', { data: GOLD }) } };
     const { findings } = JSON.parse(run(file, 'review', '--json', 'f.yaml').stdout);
-    expect(findings.map(({ example }) => [example.redelivered, typeof example.data])).toEqual(range(3).map(() => [false, 'object']));
+    expect(findings.map(({ example }) => [example.redelivered, typeof example.data])).toEqual(
+      range(3).map(() => [false, 'object']),
+    );
   });
 });
 
@@ -164,7 +315,11 @@ describe('check', () => {
     [subscription({ a: values(11).map((each) => ({ wildcard: `${each}*` })) }), 1, 'too complex'],
     [subscription({ a: [{ prefix: 'up/*' }] }), 0, 'a character like any other'],
     [mapping('sqs', ...values(11).map((each) => ({ body: [each] }))), 1, 'more than 10 filters'],
-    [mapping('sqs', ...values(6).map((each) => ({ body: [each] }))), 0, 'more than 5 filters, unless'],
+    [
+      mapping('sqs', ...values(6).map((each) => ({ body: [each] }))),
+      0,
+      'more than 5 filters, unless',
+    ],
     [mapping('sqs', { body: ['x'.repeat(4096)] }), 1, 'more than 4096 characters'],
     [mapping('sqs', GOLD), 1, 'No SQS record has `tier` at its top'],
     [mapping('sqs', { Body: GOLD }), 1, 'Did you mean `body`?'],
@@ -175,9 +330,19 @@ describe('check', () => {
     [mapping('dynamodb', inItem({ N: [5, '6'] })), 0, "DynamoDB's `N` is text"],
     [mapping('dynamodb', inItem(['x'])), 1, '"n": {"S": ["x"]}'],
     [mapping('dynamodb', inItem([{ exists: false }])), 0, 'holds for every record'],
-    [resource('Pipes::Pipe', { SourceParameters: { FilterCriteria: filters({ eventSourceARN: ['a'] }) } }), 0, 'only after filtering'],
+    [
+      resource('Pipes::Pipe', {
+        SourceParameters: { FilterCriteria: filters({ eventSourceARN: ['a'] }) },
+      }),
+      0,
+      'only after filtering',
+    ],
     [subscription(GOLD, { FilterPolicyScope: 'Body' }), 1, 'no such scope'],
-    [{ ...mapping('sqs'), Properties: { ...mapping('sqs', ON_BODY).Properties, Enabled: false } }, 0, '`a` is disabled'],
+    [
+      { ...mapping('sqs'), Properties: { ...mapping('sqs', ON_BODY).Properties, Enabled: false } },
+      0,
+      '`a` is disabled',
+    ],
   ])('finds mistake %#', (a, status, words) => {
     expect(check({ a })).toMatchObject({ status, stderr: expect.stringContaining(words) });
   });
@@ -185,9 +350,13 @@ describe('check', () => {
   test('warns of two mappings on one queue, which it knows by its resource', () => {
     const polling = (...patterns) => {
       const { Type, Properties } = mapping('', ...patterns);
-      return { Type, Properties: { ...Properties, EventSourceArn: { 'Fn::GetAtt': ['Q', 'Arn'] } } };
+      return {
+        Type,
+        Properties: { ...Properties, EventSourceArn: { 'Fn::GetAtt': ['Q', 'Arn'] } },
+      };
     };
-    const on = (type) => check({ Q: resource(type), a: polling({ eventSource: ['x'] }), b: polling() }).stderr;
+    const on = (type) =>
+      check({ Q: resource(type), a: polling({ eventSource: ['x'] }), b: polling() }).stderr;
     expect(on('SQS::Queue')).toContain('`a` polls the same queue as `b`');
     expect(on('Kinesis::Stream')).toBe('');
   });
@@ -196,7 +365,12 @@ describe('check', () => {
     const Resources = {
       a: subscription({ ...keys(3), a: values(75), b: values(2) }),
       b: subscription({ $or: [keys(5), { other: ['x'] }] }),
-      c: mapping('dynamodb', { eventName: ['INSERT'], dynamodb: { SizeBytes: [{ numeric: ['>', 1] }] } }, inItem({ N: ['5'] }), inItem({ BOOL: [true] })),
+      c: mapping(
+        'dynamodb',
+        { eventName: ['INSERT'], dynamodb: { SizeBytes: [{ numeric: ['>', 1] }] } },
+        inItem({ N: ['5'] }),
+        inItem({ BOOL: [true] }),
+      ),
       d: mapping('kafka', { value: ['x'], key: GOLD }),
     };
     expect(check(Resources)).toMatchObject({ status: 0, stderr: '' });
@@ -218,18 +392,26 @@ describe('check', () => {
     ['eventbridge', GOLD, 'No event has `tier`'],
   ])('--target %s says whose a bare pattern is', (target, pattern, words) => {
     for (const flags of [['f.yaml'], ['--pattern', 'f.yaml'], ['--pattern', json(pattern)]])
-      expect(run(pattern, 'check', '--target', target, ...flags)).toMatchObject({ status: 1, stderr: expect.stringContaining(words) });
+      expect(run(pattern, 'check', '--target', target, ...flags)).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining(words),
+      });
   });
 
   test('a policy implies its target as text, and in a manifest', () => {
     const policy = { FilterPolicy: keys(6) };
     expect(run('', 'check', json(policy)).stderr).toContain('SNS refuses');
-    expect(run({ layout: 'sns', filters: { policy } }, 'check', 'f.yaml').stderr).toContain('SNS refuses');
+    expect(run({ layout: 'sns', filters: { policy } }, 'check', 'f.yaml').stderr).toContain(
+      'SNS refuses',
+    );
   });
 });
 
 test('a pattern on `body` looks inside that of an SQS record, and a whole event is refused', () => {
-  const cwd = scratch({ 'm.jsonl': lines(queued('gold'), queued('tin')), 'e.json': json({ Records: [queued('gold')] }) });
+  const cwd = scratch({
+    'm.jsonl': lines(queued('gold'), queued('tin')),
+    'e.json': json({ Records: [queued('gold')] }),
+  });
   expect(filtc(['match', '-c', '--pattern', json(ON_BODY), 'm.jsonl'], { cwd }).stdout).toBe('1\n');
   expect(filtc(['match', '--pattern', json(filters(ON_BODY)), 'e.json'], { cwd })).toMatchObject({
     status: 2,

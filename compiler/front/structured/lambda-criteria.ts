@@ -22,7 +22,8 @@ const AS_POLLED: Reading = {
 export function lowerCriteria(given: unknown, context: PartContext): Lowered {
   warnWithoutLayout(context, 'lambda');
   const value = patternIn(given, context);
-  const parts = value === BROKEN ? undefined : partsOf({ value, context }, '`FilterCriteria`', ['Filters']);
+  const parts =
+    value === BROKEN ? undefined : partsOf({ value, context }, '`FilterCriteria`', ['Filters']);
   if (parts === undefined) return BROKEN;
   const { value: list = [], context: atList = context } = parts.get('Filters') ?? {};
   if (!Array.isArray(list))
@@ -57,7 +58,9 @@ function withFormat(demand: KeyDemand, condition: Condition): Condition {
   if (name !== 'body' && !BASE64_FIELDS.includes(name)) return condition;
   const field = (key: string): Field => fieldOfSite(below(TOP, { name: key, context }), undefined);
   const [probe, format] =
-    demand.kind === 'object' ? (['isMap', 'a JSON object'] as const) : (['isString', 'plain text'] as const);
+    demand.kind === 'object'
+      ? (['isMap', 'a JSON object'] as const)
+      : (['isString', 'plain text'] as const);
   const payload = field(name);
   const misfits = junction('and', [isSet(payload), negation(holds(probe, payload))]);
   const strictly = mayHoldByAbsence(demand)
@@ -65,7 +68,8 @@ function withFormat(demand: KeyDemand, condition: Condition): Condition {
     : condition;
   if (name === 'body') return strictly;
   // Only its other keys tell a record of Amazon MQ from one of Kinesis.
-  const isLenient = name === 'data' ? { ...isThere(field('redelivered')), written: ALWAYS } : ALWAYS;
+  const isLenient =
+    name === 'data' ? { ...isThere(field('redelivered')), written: ALWAYS } : ALWAYS;
   const source = name === 'data' ? 'Amazon MQ' : 'Kafka';
   const text = `the record is of ${source}, and ${name} is not ${format}`;
   return junction('or', [strictly, guard(text, junction('and', [isLenient, misfits]))]);

@@ -82,7 +82,8 @@ export function lower(definition: unknown, context: PartContext): Lowered {
 }
 
 function patternHint(entries: readonly (readonly [string, unknown])[]): string | undefined {
-  if (entries.some(([key]) => key === 'Filters')) return "For Lambda's filters, write { FilterCriteria: { Filters } }.";
+  if (entries.some(([key]) => key === 'Filters'))
+    return "For Lambda's filters, write { FilterCriteria: { Filters } }.";
   const hasTests = entries.some(([key, body]) => key === 'detail' || Array.isArray(body));
   return hasTests && !entries.some(([key]) => KINDS.has(key))
     ? 'For an EventBridge pattern, write { eventBridge: pattern }, or give a command --pattern.'

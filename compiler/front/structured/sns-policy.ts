@@ -32,11 +32,19 @@ export function lowerPolicy(value: unknown, whole: PartContext): Lowered {
   if (reading === undefined) {
     const hint = 'Write `MessageAttributes` or `MessageBody`.';
     const written = typeof scope === 'string' ? scope : '';
-    return atScope.error('bad-structure', 'There is no such scope.', suggestion(written, SCOPES.keys(), hint));
+    return atScope.error(
+      'bad-structure',
+      'There is no such scope.',
+      suggestion(written, SCOPES.keys(), hint),
+    );
   }
   const given = parts.get('FilterPolicy');
   if (given === undefined)
-    return whole.error('bad-structure', 'There is no `FilterPolicy`.', 'To take every message, give it as {}.');
+    return whole.error(
+      'bad-structure',
+      'There is no `FilterPolicy`.',
+      'To take every message, give it as {}.',
+    );
   const { context } = given;
   warnWithoutLayout(context, 'sns');
   const policy = given.value === '' ? {} : patternIn(given.value, context);

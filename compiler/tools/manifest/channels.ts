@@ -26,8 +26,17 @@ const CHANNELS = {
     target: eventBridge,
     review: { allowsGaps: true },
   },
-  SNS: { noun: 'topic', options: { dialect: 'event', layout: 'sns' }, target: sns, review: { everyMessage: 'body IS NOT NULL' } },
-  'Service Bus': { noun: 'topic', options: { dialect: 'azure', layout: 'service-bus' }, review: {} },
+  SNS: {
+    noun: 'topic',
+    options: { dialect: 'event', layout: 'sns' },
+    target: sns,
+    review: { everyMessage: 'body IS NOT NULL' },
+  },
+  'Service Bus': {
+    noun: 'topic',
+    options: { dialect: 'azure', layout: 'service-bus' },
+    review: {},
+  },
 } as const;
 
 /** In the order in which they are tried. */

@@ -22,17 +22,29 @@ import type { FileRule, RuleFile } from './rule-file.js';
 const OF_AWS: readonly ServiceName[] = ['EventBridge', 'SNS', 'Lambda'];
 
 /** What a subscription or a poller without a filter has. */
-const NO_FILTER = { SNS: { FilterPolicy: {} }, Lambda: { FilterCriteria: {} }, Pipes: { FilterCriteria: {} }, 'Service Bus': true, EventBridge: false };
+const NO_FILTER = {
+  SNS: { FilterPolicy: {} },
+  Lambda: { FilterCriteria: {} },
+  Pipes: { FilterCriteria: {} },
+  'Service Bus': true,
+  EventBridge: false,
+};
 
 /** Undefined if the file is none of them. */
-export function cloudRulesIn(file: ConfigFile, target?: Target): Omit<RuleFile, 'path' | 'warnings'> | undefined {
+export function cloudRulesIn(
+  file: ConfigFile,
+  target?: Target,
+): Omit<RuleFile, 'path' | 'warnings'> | undefined {
   const named = OF_AWS.find((service) => service === target?.name);
   const source = file.hasSetting('filters') ? undefined : cloudSourceIn(file, named);
   if (source === undefined) return undefined;
   const reader = new RuleReader(file, source.values, named ? undefined : target);
   // Those with a filter have the first choice of a name.
-  const withFilter = new Set(source.rules.filter(({ definition }) => !definition || holdsFilter(file, definition)));
-  for (const rule of new Set([...withFilter, ...source.rules])) reader.read(rule, withFilter.has(rule));
+  const withFilter = new Set(
+    source.rules.filter(({ definition }) => !definition || holdsFilter(file, definition)),
+  );
+  for (const rule of new Set([...withFilter, ...source.rules]))
+    reader.read(rule, withFilter.has(rule));
   reader.warnOfRivals();
   const [filters, implied] = [reader.withPeers(reader.filters), reader.withPeers(reader.implied)];
   const undecided = reader.leftOut.map(({ name }) => name);
@@ -40,7 +52,8 @@ export function cloudRulesIn(file: ConfigFile, target?: Target): Omit<RuleFile, 
     file.error(
       file.root,
       'The file has no rule with a filter.',
-      source.advice ?? 'filtc reads those of EventBridge, SNS, Lambda, Pipes and Service Bus. A schedule has none.',
+      source.advice ??
+        'filtc reads those of EventBridge, SNS, Lambda, Pipes and Service Bus. A schedule has none.',
     );
   const { options } = filters[0]?.channel ?? channelOf('EventBridge');
   return { noun: 'rule', options, scope: reader.scopeFor(options), filters, implied, undecided };
@@ -83,8 +96,12 @@ class RuleReader {
   /** A rule that is left out may take any message of its topic, so that has no sure gap. */
   withPeers(rules: readonly FileRule[]): FileRule[] {
     const peers = new Map<string, string[]>();
-    for (const rule of this.leftOut) addTo(peers, `${rule.service} ${this.originOf(rule)}`, rule.name);
-    return rules.map((rule) => ({ ...rule, undecidedPeers: peers.get(`${rule.channel?.service} ${rule.topic}`) }));
+    for (const rule of this.leftOut)
+      addTo(peers, `${rule.service} ${this.originOf(rule)}`, rule.name);
+    return rules.map((rule) => ({
+      ...rule,
+      undecidedPeers: peers.get(`${rule.channel?.service} ${rule.topic}`),
+    }));
   }
 
   /** Pollers of one queue take turns, so a filter does not choose among them. */
@@ -104,23 +121,48 @@ class RuleReader {
     const { service, name, definition, state, subscription, ruleName } = rule;
     if (definition === undefined) throw new Undecided('its filter is made at deployment');
     const computed = values.of(definition) as object;
-    const isImplied = !FILTER_KEYS.some((key) => ownEntry(computed, key) !== undefined) || writeInOrder(computed) === '{"FilterCriteria":{"Filters":[]}}';
+    const isImplied =
+      !FILTER_KEYS.some((key) => ownEntry(computed, key) !== undefined) ||
+      writeInOrder(computed) === '{"FilterCriteria":{"Filters":[]}}';
     const source = (isImplied ? NO_FILTER[service] : computed) as FilterDefinition;
     const text = writeInOrder(source);
     const topic = this.originOf(rule);
     const polled = isPoller(service) ? this.sourceOf(rule, topic) : undefined;
-    const channel = channelOf(service, polled, polled ?? (/"body\b/.test(text) ? 'SQS' : undefined));
+    const channel = channelOf(
+      service,
+      polled,
+      polled ?? (/"body\b/.test(text) ? 'SQS' : undefined),
+    );
     const [scope, unknowns] = [this.scopeFor(channel.options), values.unknownsIn(text)];
     if (unknowns.length > 0) requireShape(source, scope, unknowns);
-    const placed = { name, source, node: definition, topic, subscription, isComputed: () => service !== 'Service Bus' };
-    const filter = defineFilter(file, placed, scope, isImplied ? undefined : (channel.target ?? this.target));
+    const placed = {
+      name,
+      source,
+      node: definition,
+      topic,
+      subscription,
+      isComputed: () => service !== 'Service Bus',
+    };
+    const filter = defineFilter(
+      file,
+      placed,
+      scope,
+      isImplied ? undefined : (channel.target ?? this.target),
+    );
     if (/^(disabled|stopped|false)$/i.test(values.textOf(state) ?? '')) {
-      if (!isImplied) file.warn(state as Node, `${quote(name)} is disabled.`, 'It is checked, but gets no events.');
+      if (!isImplied)
+        file.warn(
+          state as Node,
+          `${quote(name)} is disabled.`,
+          'It is checked, but gets no events.',
+        );
       return;
     }
     if (filter === undefined || source === false) return;
     const whole: FileRule = { ...filter, unknowns, channel, ruleName };
-    const defined = isPoller(service) ? { ...whole, parts: this.filtersOf(whole, definition) } : whole;
+    const defined = isPoller(service)
+      ? { ...whole, parts: this.filtersOf(whole, definition) }
+      : whole;
     (isImplied ? this.implied : this.filters).push(defined);
     if (polled === 'SQS' && topic !== undefined) addTo(this.pollers, topic, [defined, rule.node]);
   }
@@ -157,8 +199,11 @@ class RuleReader {
   }
 
   private sourceOf({ clue = '' }: CloudRule, origin = ''): RecordSource | undefined {
-    const [, service, resource = ''] = /^arn:(?:\$\{[^}]*\}|[^:])*:([^:]*)|^\$\{(.*)\}$/.exec(origin) ?? [];
-    const type = /(?:^|\.)(aws_\w+)\./.exec(resource)?.[1] ?? this.values.typeOf?.(resource.replace(/\..*/, ''));
+    const [, service, resource = ''] =
+      /^arn:(?:\$\{[^}]*\}|[^:])*:([^:]*)|^\$\{(.*)\}$/.exec(origin) ?? [];
+    const type =
+      /(?:^|\.)(aws_\w+)\./.exec(resource)?.[1] ??
+      this.values.typeOf?.(resource.replace(/\..*/, ''));
     return sourceNamedIn(clue) ?? sourceNamedIn(service ?? type ?? '');
   }
 }
@@ -167,7 +212,9 @@ const FILTER_KEYS = ['eventBridge', 'FilterPolicy', 'FilterCriteria', 'filter'];
 
 function holdsFilter(file: ConfigFile, definition: Node): boolean {
   const filters = nodeAt(file, definition, 'FilterCriteria', 'Filters');
-  return FILTER_KEYS.some((key) => nodeAt(file, definition, key)) && file.items(filters)?.length !== 0;
+  return (
+    FILTER_KEYS.some((key) => nodeAt(file, definition, key)) && file.items(filters)?.length !== 0
+  );
 }
 
 /** An unknown value may turn out to be a number, a block of addresses or a whole part, and then is no mistake. */

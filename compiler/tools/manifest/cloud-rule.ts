@@ -43,8 +43,11 @@ export class Settings {
 
   /** The first of these that is set. */
   get(...keys: string[]): Node | undefined {
-    const isEmpty = (node: Node): boolean => isScalar(node) && (node.value === null || node.value === '');
-    return keys.map((key) => nodeAt(this.file, this.node, key)).find((node) => node && !isEmpty(node));
+    const isEmpty = (node: Node): boolean =>
+      isScalar(node) && (node.value === null || node.value === '');
+    return keys
+      .map((key) => nodeAt(this.file, this.node, key))
+      .find((node) => node && !isEmpty(node));
   }
 
   has(key: string): boolean {
@@ -69,12 +72,26 @@ export class Settings {
 /** A rule with a schedule alone has no pattern, and is none to filtc. */
 export function busRule(about: About, pattern: Node | undefined): CloudRule[] {
   if (pattern === undefined) return [];
-  return [{ ...about, service: 'EventBridge', node: pattern, definition: around(pattern, { eventBridge: pattern }) }];
+  return [
+    {
+      ...about,
+      service: 'EventBridge',
+      node: pattern,
+      definition: around(pattern, { eventBridge: pattern }),
+    },
+  ];
 }
 
 export function subscription(about: About, policy?: Node, scope?: Node): CloudRule[] {
   const node = policy ?? about.node;
-  return [{ ...about, service: 'SNS', node, definition: around(node, { FilterPolicy: policy, FilterPolicyScope: scope }) }];
+  return [
+    {
+      ...about,
+      service: 'SNS',
+      node,
+      definition: around(node, { FilterPolicy: policy, FilterPolicyScope: scope }),
+    },
+  ];
 }
 
 /** It takes the criteria as AWS writes them, or the pattern of each filter. */
@@ -85,14 +102,18 @@ export function poller(
 ): CloudRule[] {
   const isWhole = criteria === undefined || isNode(criteria);
   const node = (isWhole ? criteria : criteria[0]) ?? about.node;
-  const FilterCriteria = isWhole ? criteria : { Filters: criteria.map((Pattern) => around(Pattern ?? node, { Pattern })) };
+  const FilterCriteria = isWhole
+    ? criteria
+    : { Filters: criteria.map((Pattern) => around(Pattern ?? node, { Pattern })) };
   return [{ ...about, service, node, definition: around(node, { FilterCriteria }) }];
 }
 
 /** Turns data with nodes in it into a node, whose own parts stand at `place`. What is undefined is left out. */
 export function around(place: Node, data: object): Node {
   if (isNode(data)) return data;
-  const node = Object.assign(Array.isArray(data) ? new YAMLSeq() : new YAMLMap(), { range: place.range });
+  const node = Object.assign(Array.isArray(data) ? new YAMLSeq() : new YAMLMap(), {
+    range: place.range,
+  });
   for (const [key, value] of Object.entries(data) as [string, object | undefined][]) {
     if (value === undefined) continue;
     if (node instanceof YAMLSeq) node.add(around(place, value));

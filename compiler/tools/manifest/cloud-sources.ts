@@ -18,8 +18,13 @@ export function cloudSourceIn(file: ConfigFile, service?: ServiceName): CloudSou
   // ARM's keys may be in any case.
   if (isMap(root.get('Resources')) && !root.has('contentVersion'))
     return { values: new TemplateValues(file, params, root.node), rules: rulesOfTemplate(root) };
-  const hasEvents = pairsOf(file, root.get('functions')).some(([, each]) => nodeAt(file, each, 'events'));
-  if (hasEvents || (root.has('service') && root.has('provider') && !file.items(root.get('service'))))
+  const hasEvents = pairsOf(file, root.get('functions')).some(([, each]) =>
+    nodeAt(file, each, 'events'),
+  );
+  if (
+    hasEvents ||
+    (root.has('service') && root.has('provider') && !file.items(root.get('service')))
+  )
     return {
       values: new ServerlessValues(file, params, root.get('resources')),
       rules: [...rulesOfServerless(root), ...rulesOfTemplate(root.inner('resources'))],
@@ -29,7 +34,9 @@ export function cloudSourceIn(file: ConfigFile, service?: ServiceName): CloudSou
   if (resources) return { values, rules: rulesOfTerraform(resources) };
   const listing = listingIn(root);
   if (listing) return { values, ...listing };
-  return service && isMap(root.node) ? { values, rules: barePattern(service, nameOfFile(file.path), root.node) } : undefined;
+  return service && isMap(root.node)
+    ? { values, rules: barePattern(service, nameOfFile(file.path), root.node) }
+    : undefined;
 }
 
 class PlainValues extends DeployedValues {

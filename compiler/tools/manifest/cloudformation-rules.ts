@@ -1,12 +1,22 @@
 /** The rules among the resources of CloudFormation and SAM. */
 import type { Node } from 'yaml';
-import { busRule, poller, Settings, subscription, type About, type CloudRule } from './cloud-rule.js';
+import {
+  busRule,
+  poller,
+  Settings,
+  subscription,
+  type About,
+  type CloudRule,
+} from './cloud-rule.js';
 import { pairsOf } from './deployed-values.js';
 
 type Reader = (about: About, properties: Settings) => CloudRule[];
 
 const eventRule: Reader = (about, properties) =>
-  busRule({ ...about, origin: properties.get('EventBusName') }, properties.get('EventPattern', 'Pattern'));
+  busRule(
+    { ...about, origin: properties.get('EventBusName') },
+    properties.get('EventPattern', 'Pattern'),
+  );
 
 const snsSubscription: Reader = (about, properties) =>
   subscription(
@@ -24,8 +34,14 @@ const mapping: Reader = (about, properties) => {
 
 const pipe: Reader = (about, properties) => {
   const parameters = properties.inner('SourceParameters');
-  const clue = pairsOf(properties.file, parameters.node).find(([key]) => key.endsWith('Parameters'))?.[0];
-  return poller('Pipes', { ...about, origin: properties.get('Source'), clue }, parameters.get('FilterCriteria'));
+  const clue = pairsOf(properties.file, parameters.node).find(([key]) =>
+    key.endsWith('Parameters'),
+  )?.[0];
+  return poller(
+    'Pipes',
+    { ...about, origin: properties.get('Source'), clue },
+    parameters.get('FilterCriteria'),
+  );
 };
 
 /** By the type of a resource. The AWS command prints them with the same keys. */
@@ -40,7 +56,9 @@ const SAM_EVENTS = new Map<string, Reader>([
   ['EventBridgeRule', eventRule],
   ['CloudWatchEvent', eventRule],
   ['SNS', snsSubscription],
-  ...['SQS', 'Kinesis', 'DynamoDB', 'MSK', 'SelfManagedKafka', 'MQ'].map((type): [string, Reader] => [type, mapping]),
+  ...['SQS', 'Kinesis', 'DynamoDB', 'MSK', 'SelfManagedKafka', 'MQ'].map(
+    (type): [string, Reader] => [type, mapping],
+  ),
 ]);
 
 export function rulesOfTemplate(template: Settings): CloudRule[] {
@@ -49,29 +67,51 @@ export function rulesOfTemplate(template: Settings): CloudRule[] {
     if (node === undefined) return [];
     if (id.startsWith('Fn::')) warnOfUnread(template, id, node);
     const resource = new Settings(file, node);
-    const rules = rulesOfResource({ name: id, node }, resource.text('Type'), resource.inner('Properties'));
+    const rules = rulesOfResource(
+      { name: id, node },
+      resource.text('Type'),
+      resource.inner('Properties'),
+    );
     return rules.map((rule) => ({ ...rule, condition: resource.text('Condition') }));
   });
 }
 
-export function withState(read: Reader | undefined, about: About, properties: Settings): CloudRule[] {
-  return read?.({ ...about, state: properties.get('State', 'Enabled', 'DesiredState') }, properties) ?? [];
+export function withState(
+  read: Reader | undefined,
+  about: About,
+  properties: Settings,
+): CloudRule[] {
+  return (
+    read?.({ ...about, state: properties.get('State', 'Enabled', 'DesiredState') }, properties) ??
+    []
+  );
 }
 
-function rulesOfResource(about: About, type = 'AWS::Events::Rule', properties: Settings): CloudRule[] {
+function rulesOfResource(
+  about: About,
+  type = 'AWS::Events::Rule',
+  properties: Settings,
+): CloudRule[] {
   const { file } = properties;
   const { name: id } = about;
   // A topic's own list of subscriptions has no place for a policy.
   if (type === 'AWS::SNS::Topic')
     return properties
       .list('Subscription')
-      .flatMap(({ node = about.node }) => subscription({ name: `${id} Subscription`, node, origin: `\${${id}}` }));
-  if (!type.startsWith('AWS::Serverless::')) return withState(RESOURCES.get(type), about, properties);
+      .flatMap(({ node = about.node }) =>
+        subscription({ name: `${id} Subscription`, node, origin: `\${${id}}` }),
+      );
+  if (!type.startsWith('AWS::Serverless::'))
+    return withState(RESOURCES.get(type), about, properties);
   return pairsOf(file, properties.get('Events')).flatMap(([name, node = about.node]) => {
     const event = new Settings(file, node);
     const clue = event.text('Type') ?? '';
     // SAM names the resource so.
-    return withState(SAM_EVENTS.get(clue), { name: id + name, node, clue }, event.inner('Properties'));
+    return withState(
+      SAM_EVENTS.get(clue),
+      { name: id + name, node, clue },
+      event.inner('Properties'),
+    );
   });
 }
 

@@ -26,5 +26,7 @@ export function offsetOf(
     spansOfScalars.set(node, spans);
     return offsetInFile(file.text, node, text, spans.spanOf(path.slice(depth)).start);
   }
-  return drawing === '' || isComputed?.(text) ? start : offsetInFile(file.text, node, text, span.start);
+  return drawing === '' || isComputed?.(text)
+    ? start
+    : offsetInFile(file.text, node, text, span.start);
 }

@@ -121,7 +121,7 @@ export interface PlacedDefinition {
   readonly node: Node;
   readonly topic?: string;
   readonly subscription?: string;
-  
+
   /** Whether a string in the file stands for some other text. */
   readonly isComputed?: IsComputed;
 }

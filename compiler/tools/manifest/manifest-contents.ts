@@ -18,7 +18,15 @@ export const MANIFEST_SETTINGS = [...OPTION_SETTINGS, 'functions', 'match', 'fil
 /** A module uses these names for its own ends. */
 const TAKEN_NAMES = ['Message', 'Properties', '__proto__', '__esModule'];
 
-const KEYS_OF_PATTERNS = ['source', 'detail', 'detail-type', 'EventPattern', 'FilterPolicy', 'FilterCriteria', 'Filters'];
+const KEYS_OF_PATTERNS = [
+  'source',
+  'detail',
+  'detail-type',
+  'EventPattern',
+  'FilterPolicy',
+  'FilterCriteria',
+  'Filters',
+];
 
 /** Throws a ConfigError with everything that is wrong in the file. */
 export function manifestIn(file: ConfigFile, target?: Target): RuleFile {
@@ -43,7 +51,7 @@ function readSettings(
   file: ConfigFile,
   target?: Target,
 ): Pick<RuleFile, 'options' | 'scope' | 'vendor' | 'filters' | 'isOrdered'> {
-    if (!file.hasSetting('filters') && KEYS_OF_PATTERNS.some((key) => file.hasSetting(key))) {
+  if (!file.hasSetting('filters') && KEYS_OF_PATTERNS.some((key) => file.hasSetting(key))) {
     const hint = 'For a file that holds one pattern or policy, give the command --pattern.';
     file.error(file.root, 'The manifest has no filters.', hint);
     file.throwErrors();

@@ -36,7 +36,7 @@ export interface RuleFile {
   readonly filters: readonly FileRule[];
   /** Whether a message goes only to the first rule that matches it. */
   readonly isOrdered?: boolean;
-  
+
   /** The names of the rules that are left out, as too much of them is known only after deployment. */
   readonly undecided?: readonly string[];
   /** For the subscriptions and pollers that have no filter in the file: one that takes everything. */
@@ -57,7 +57,8 @@ export function forReview(file: RuleFile): RuleFile {
 /** Bus by bus, topic by topic, and each poller's filters by themselves. Takes what `forReview` gives. */
 export function groupsOf(file: RuleFile): RuleGroup[] {
   const all = new Map<unknown, FileRule[]>();
-  for (const rule of file.filters) addTo(all, rule.parts ?? `${rule.channel?.service} ${rule.topic}`, rule);
+  for (const rule of file.filters)
+    addTo(all, rule.parts ?? `${rule.channel?.service} ${rule.topic}`, rule);
   const implied = new Set(file.implied);
   return Array.from(all.values()).flatMap((rules): RuleGroup[] => {
     const first = rules[0] as FileRule;
@@ -66,7 +67,15 @@ export function groupsOf(file: RuleFile): RuleGroup[] {
     const owner = parts ? name : topic?.replace(/^arn:.*:/, '');
     const title = owner === undefined ? undefined : `${channel?.noun ?? 'topic'} ${owner}`;
     const review = { ...channel?.review, isOrdered: file.isOrdered };
-    return [{ topic, title, rules: parts?.length ? parts : rules, options: channel?.options ?? file.options, review }];
+    return [
+      {
+        topic,
+        title,
+        rules: parts?.length ? parts : rules,
+        options: channel?.options ?? file.options,
+        review,
+      },
+    ];
   });
 }
 

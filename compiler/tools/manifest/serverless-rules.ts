@@ -21,13 +21,17 @@ function rulesOfEvent(name: string, kind: string, event: Settings): CloudRule[] 
   // An event without settings is only the name of its source.
   const origin = isMap(node) ? event.get('arn', 'topicName', 'eventBus') : node;
   const about = { name, node, origin, state: event.get('enabled') };
-  if (kind === 'eventBridge' || kind === 'cloudwatchEvent') return busRule(about, event.get('pattern', 'event'));
-  if (kind === 'sns') return subscription(about, event.get('filterPolicy'), event.get('filterPolicyScope'));
+  if (kind === 'eventBridge' || kind === 'cloudwatchEvent')
+    return busRule(about, event.get('pattern', 'event'));
+  if (kind === 'sns')
+    return subscription(about, event.get('filterPolicy'), event.get('filterPolicyScope'));
   if (!POLLED.test(kind)) return [];
   const given = event.get('filterPatterns');
   const patterns = file.items(referredTo(event, given) ?? given);
   const rules = poller('Lambda', { ...about, clue: event.text('type') ?? kind }, patterns);
-  return given && !patterns ? rules.map((rule) => ({ ...rule, node: given, definition: undefined })) : rules;
+  return given && !patterns
+    ? rules.map((rule) => ({ ...rule, node: given, definition: undefined }))
+    : rules;
 }
 
 /** For a list that the file keeps elsewhere, as `${self:custom.filters}`. */

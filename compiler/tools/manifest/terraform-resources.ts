@@ -27,7 +27,12 @@ export function terraformResources(root: Settings): Resource[] | undefined {
 function expressionsIn(module: Settings, prefix: string): [string, Settings][] {
   const { file } = module;
   return [
-    ...module.list('resources').map((each): [string, Settings] => [prefix + (each.text('address') ?? ''), each.inner('expressions')]),
+    ...module
+      .list('resources')
+      .map((each): [string, Settings] => [
+        prefix + (each.text('address') ?? ''),
+        each.inner('expressions'),
+      ]),
     ...pairsOf(file, module.get('module_calls')).flatMap(([name, call]) =>
       expressionsIn(new Settings(file, call).inner('module'), `${prefix}module.${name}.`),
     ),
@@ -50,16 +55,24 @@ function resourcesIn(module: Settings, expressions: ReadonlyMap<string, Settings
     return instances.flatMap((instance): Resource[] => {
       const node = instance.get('values', 'attributes');
       const values = new Settings(module.file, node);
-      const name = values.text('name') ?? `${resource.text('name')} ${instance.text('index', 'index_key') ?? ''}`;
+      const name =
+        values.text('name') ??
+        `${resource.text('name')} ${instance.text('index', 'index_key') ?? ''}`;
       return node ? [{ type, name, address, node, values, sourceOf }] : [];
     });
   });
-  return [...own, ...module.list('child_modules').flatMap((child) => resourcesIn(child, expressions))];
+  return [
+    ...own,
+    ...module.list('child_modules').flatMap((child) => resourcesIn(child, expressions)),
+  ];
 }
 
 /** Terraform lists an attribute, and then each start of it. Anything else, such as `each.key`, leaves the choice open. */
 function oneResourceIn([attribute = '', ...starts]: readonly string[]): string | undefined {
-  const isPlain = starts.every((start) => attribute.startsWith(start)) && !/^(each|count)\./.test(attribute);
+  const isPlain =
+    starts.every((start) => attribute.startsWith(start)) && !/^(each|count)\./.test(attribute);
   if (!isPlain || attribute === '') return undefined;
-  return /^(var|local|module)\./.test(attribute) ? attribute : attribute.replace(/^([^.]+\.[^.]+)\.(id|arn|name|stream_arn)$/, '$1');
+  return /^(var|local|module)\./.test(attribute)
+    ? attribute
+    : attribute.replace(/^([^.]+\.[^.]+)\.(id|arn|name|stream_arn)$/, '$1');
 }

@@ -13,7 +13,13 @@ import type { JsonRecord } from './record-splitter.js';
 const MOST_RECORDS = 1000;
 
 /** A record with all of one of these comes from a Lambda event. */
-const POLLED_SIGNS = [['eventSource'], ['receiptHandle'], ['kinesis'], ['timestampType', 'headers', 'value'], ['redelivered', 'data']];
+const POLLED_SIGNS = [
+  ['eventSource'],
+  ['receiptHandle'],
+  ['kinesis'],
+  ['timestampType', 'headers', 'value'],
+  ['redelivered', 'data'],
+];
 
 /** `more` gives the next records, and none at their end. It is called only until one of them tells. */
 export async function arePlainRecords(
@@ -48,8 +54,11 @@ export async function arePolledRecords(
     .filter((name) => name === 'body' || BASE64_FIELDS.includes(name));
   const [first] = payloads.length > 0 ? await more() : [];
   const record = first && readRecord(first, LAYOUTS.json).object;
-  if (record === undefined || !POLLED_SIGNS.some((keys) => keys.every((key) => key in record))) return false;
-  return payloads.some((name) => typeof (record[name] ?? ownEntry(record.kinesis, name)) === 'string');
+  if (record === undefined || !POLLED_SIGNS.some((keys) => keys.every((key) => key in record)))
+    return false;
+  return payloads.some(
+    (name) => typeof (record[name] ?? ownEntry(record.kinesis, name)) === 'string',
+  );
 }
 
 /** On a plain record, `a.b` could as well be a path. */

@@ -25,7 +25,9 @@ export interface Expectation {
 export function expectationOf(analyses: readonly Analysis[]): Expectation {
   const layout = analyses[0]?.scope.layout ?? LAYOUTS.rhea;
   const fields = new Map<string, Field>();
-  for (const field of analyses.filter(({ scope }) => scope.layout === layout).flatMap(({ checked }) => fieldsIn(checked))) {
+  for (const field of analyses
+    .filter(({ scope }) => scope.layout === layout)
+    .flatMap(({ checked }) => fieldsIn(checked))) {
     const { name, isComputed } = field.place;
     if (isProperty(field.place) && !isComputed)
       fields.set(name, { ...field, steps: [], variable: undefined, spread: undefined });

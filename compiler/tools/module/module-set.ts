@@ -29,7 +29,9 @@ export function emitSet(
   });
   const trees = filters.map(({ name, analysis }) => ({ name, tree: analysis.folded }));
   const hasOneLayout = filters.every(({ analysis }) => analysis.scope.layout === scope.layout);
-  const { match, first } = hasOneLayout ? emitRules(trees, scope.layout, unit, js`RuleName`) : inTurn(unit);
+  const { match, first } = hasOneLayout
+    ? emitRules(trees, scope.layout, unit, js`RuleName`)
+    : inTurn(unit);
   const tests = js`[${list(emitted.map(({ test }) => test))}]`;
   unit.constants.push(js`const ${TESTS} = ${unit.cast(tests, js`const`)};`);
   const names = js`/* @__PURE__ */ Object.freeze([${list(filters.map(({ name }) => name))}])`;
@@ -44,5 +46,8 @@ export function emitSet(
 function inTurn(unit: Unit): { match: Code; first: Code } {
   const head = js`(message${unit.annotation(js`unknown`)}) =>`;
   const takes = js`(_, at) => ${TESTS}[at]?.(message)`;
-  return { match: js`${head} ${NAMES}.filter(${takes})`, first: js`${head} ${NAMES}.find(${takes})` };
+  return {
+    match: js`${head} ${NAMES}.filter(${takes})`,
+    first: js`${head} ${NAMES}.find(${takes})`,
+  };
 }

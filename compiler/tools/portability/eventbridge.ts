@@ -29,10 +29,16 @@ export const eventBridge = patternTarget('EventBridge', 'eventBridge', (inspecti
     findSlips(inspection, member);
     const wildcards = (member.tests ?? []).flatMap(wildcardsIn);
     if (complexityOf(wildcards, MOST_COMPLEXITY + 1) > MOST_COMPLEXITY)
-      inspection.refuse(member.path, 'these wildcards as too complex', 'Use fewer stars, or split them over several rules.');
+      inspection.refuse(
+        member.path,
+        'these wildcards as too complex',
+        'Use fewer stars, or split them over several rules.',
+      );
   }
 });
 
 export function wildcardsIn(test: unknown): string[] {
-  return [test, ownEntry(test, 'anything-but')].flatMap((each) => (ownEntry(each, 'wildcard') ?? []) as string | string[]);
+  return [test, ownEntry(test, 'anything-but')].flatMap(
+    (each) => (ownEntry(each, 'wildcard') ?? []) as string | string[],
+  );
 }

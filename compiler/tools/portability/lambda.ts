@@ -1,7 +1,15 @@
 /** What Lambda and Pipes refuse in filter criteria, and what can never match a record of their source. */
 import { RECORD_KEYS, type RecordSource } from '../../back/layouts/named/lambda.js';
 import { quote } from '../../diagnostics/quote.js';
-import { dataIn, memberNamed, membersIn, patternTarget, type Inspection, type Member, type Quota } from './pattern-inspection.js';
+import {
+  dataIn,
+  memberNamed,
+  membersIn,
+  patternTarget,
+  type Inspection,
+  type Member,
+  type Quota,
+} from './pattern-inspection.js';
 import { findSlips } from './pattern-slips.js';
 import type { Target } from './target.js';
 
@@ -18,7 +26,13 @@ export function pollerTarget(poller: Poller, source?: RecordSource): Target {
   return patternTarget(poller, 'FilterCriteria', (inspection, given) => {
     const [listKey = '', filters = []] = memberNamed(dataIn(given), 'Filters');
     const [list, top] = [(filters ?? []) as object[], ['FilterCriteria', listKey]];
-    inspection.limit(top, list.length, FILTERS[poller], 'more than # filters', 'Join some, with a list of values or with `$or`.');
+    inspection.limit(
+      top,
+      list.length,
+      FILTERS[poller],
+      'more than # filters',
+      'Join some, with a list of values or with `$or`.',
+    );
     list.forEach((filter, at) => {
       const [key = '', written] = memberNamed(filter, 'Pattern');
       const [pattern, path] = [dataIn(written), [...top, at, key]];
@@ -33,17 +47,29 @@ export function pollerTarget(poller: Poller, source?: RecordSource): Target {
 
 export const lambda = pollerTarget('Lambda');
 
-function inspectTop(inspection: Inspection, member: Member, source: RecordSource | undefined): void {
+function inspectTop(
+  inspection: Inspection,
+  member: Member,
+  source: RecordSource | undefined,
+): void {
   const { keys, path, tests } = member;
   const [name = ''] = keys;
   const known = (source ? RECORD_KEYS[source] : Object.values(RECORD_KEYS).join(' ')).split(' ');
   const payload = source && known[0];
   if (name === 'kinesis' && (source ?? 'Kinesis') === 'Kinesis')
-    inspection.suspect(path, 'A filter sees the keys of `kinesis` at the top of the record.', 'Write `data` and `partitionKey` without it.');
+    inspection.suspect(
+      path,
+      'A filter sees the keys of `kinesis` at the top of the record.',
+      'Write `data` and `partitionKey` without it.',
+    );
   else inspection.topKey(member, source ? `${source} record` : 'record', known, payload);
   const isStream = source === 'Kinesis' || source === 'DynamoDB';
   if (isStream && name === payload && tests && keys.length === 1)
-    inspection.refuse(path, `a test of ${quote(name)} as plain text on a stream`, 'Test a field inside it.');
+    inspection.refuse(
+      path,
+      `a test of ${quote(name)} as plain text on a stream`,
+      'Test a field inside it.',
+    );
   if (inspection.service === 'Pipes' && ADDED_BY_PIPES.test(name))
     inspection.suspect(path, `Pipes adds ${quote(name)} only after filtering.`, 'Leave it out.');
 }

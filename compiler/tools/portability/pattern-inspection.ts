@@ -32,7 +32,9 @@ export function membersIn(
   return membersOf(pattern).flatMap(([key, given]) => {
     const [path, value] = [[...outer, key], given as object];
     if (key === '$or')
-      return (value as object[]).flatMap((branch, at) => membersIn(branch, [...path, at], above, true));
+      return (value as object[]).flatMap((branch, at) =>
+        membersIn(branch, [...path, at], above, true),
+      );
     const keys = [...above, ...key.split('.')];
     const tests = Array.isArray(value) ? (value as unknown[]) : undefined;
     const own = { key, keys, path, value, tests, isAtTop: above.length === 0, isInBranch };
@@ -82,7 +84,12 @@ export class Inspection {
   }
 
   /** For a key at the top. `holder` is what has the `known` keys, and `payload` the one of them with the sender's own. */
-  topKey({ keys: [name = ''], value, path }: Member, holder: string, known: readonly string[], payload?: string): void {
+  topKey(
+    { keys: [name = ''], value, path }: Member,
+    holder: string,
+    known: readonly string[],
+    payload?: string,
+  ): void {
     if (known.includes(name) || name.includes('${') || mayBeAbsent(value)) return;
     const plain = (text: string): string => text.toLowerCase().replace(/[-_]/g, '');
     const meant = known.find((each) => plain(each) === plain(name)) ?? nearest(name, known);
@@ -93,7 +100,13 @@ export class Inspection {
     this.note('error', path, 'unknown-field', message, hint);
   }
 
-  note(severity: Diagnostic['severity'], path: Path, code: Problem['code'], message: string, hint: string): void {
+  note(
+    severity: Diagnostic['severity'],
+    path: Path,
+    code: Problem['code'],
+    message: string,
+    hint: string,
+  ): void {
     this.found.push(new Reporter('', path).drawn({ code, message, hint, span: NO_SPAN }, severity));
   }
 }

@@ -18,7 +18,11 @@ const HOLDERS_OF_FIELDS =
 export function findSlips(inspection: Inspection, member: Member): void {
   const { key, path, tests, isInBranch } = member;
   if (isInBranch && RESERVED_IN_OR.test(key))
-    inspection.refuse(path, `the reserved word ${quote(key)} as a key in \`$or\``, 'Write a filter for each branch.');
+    inspection.refuse(
+      path,
+      `the reserved word ${quote(key)} as a key in \`$or\``,
+      'Write a filter for each branch.',
+    );
   if (tests === undefined) return operatorAsField(inspection, member);
   tests.forEach((test, at) => slipsInTest(inspection, test, [...path, at]));
   untypedItemField(inspection, member, tests);
@@ -31,7 +35,9 @@ function operatorAsField(inspection: Inspection, { keys, path, value }: Member):
   const isSlip = ([name, list]: [string, unknown]): boolean =>
     Array.isArray(list) &&
     list.every((item) =>
-      name === 'exists' ? typeof item === 'boolean' : typeof item === 'string' && looksLikeOperand(name, item, holder),
+      name === 'exists'
+        ? typeof item === 'boolean'
+        : typeof item === 'string' && looksLikeOperand(name, item, holder),
     );
   if (HOLDERS_OF_FIELDS.test(holder) || !inner.every(isSlip)) return;
   for (const [name, list] of inner) {
@@ -48,7 +54,9 @@ function operatorAsField(inspection: Inspection, { keys, path, value }: Member):
 function looksLikeOperand(operator: string, text: string, holder: string): boolean {
   if (operator === 'wildcard') return text.includes('*');
   if (operator !== 'prefix' && operator !== 'suffix') return false;
-  return !/name|phone|person|customer|user|contact/i.test(holder) || !/^\+?[\p{L}\d]+\.?$/u.test(text);
+  return (
+    !/name|phone|person|customer|user|contact/i.test(holder) || !/^\+?[\p{L}\d]+\.?$/u.test(text)
+  );
 }
 
 function slipsInTest(inspection: Inspection, test: unknown, path: Member['path']): void {
@@ -72,8 +80,14 @@ function slipsInTest(inspection: Inspection, test: unknown, path: Member['path']
 }
 
 /** In a DynamoDB stream, each field of an item is an object that names its type, and even a number is text. */
-function untypedItemField(inspection: Inspection, { keys, path }: Member, tests: readonly unknown[]): void {
-  const start = keys.findIndex((key, at) => keys[at - 1] === 'dynamodb' && /^(Keys|NewImage|OldImage)$/.test(key));
+function untypedItemField(
+  inspection: Inspection,
+  { keys, path }: Member,
+  tests: readonly unknown[],
+): void {
+  const start = keys.findIndex(
+    (key, at) => keys[at - 1] === 'dynamodb' && /^(Keys|NewImage|OldImage)$/.test(key),
+  );
   const inItem = keys.slice(start + 1);
   const last = inItem.at(-1);
   if (start < 0 || last === undefined) return;

@@ -2,7 +2,13 @@
 import { ownEntry } from '../../../runtime/index.js';
 import { membersOf, writeInOrder } from '../../front/structured/ordered-json.js';
 import { wildcardsIn } from './eventbridge.js';
-import { dataIn, membersIn, patternTarget, type Inspection, type Member } from './pattern-inspection.js';
+import {
+  dataIn,
+  membersIn,
+  patternTarget,
+  type Inspection,
+  type Member,
+} from './pattern-inspection.js';
 import { findSlips } from './pattern-slips.js';
 
 const [MOST_KEYS, MOST_COMBINATIONS, MOST_BYTES] = [5, 150, 256 * 1024];
@@ -13,16 +19,19 @@ export const sns = patternTarget('SNS', 'FilterPolicy', (inspection, given) => {
   const members = membersIn(policy, top);
   const [keys, combinations] = [mostKeysIn(policy), combinationsIn(policy)];
   const hint = 'Split it over several subscriptions, or test the rest in your code.';
-  if (keys > MOST_KEYS) inspection.refuse(top, `more than ${MOST_KEYS} keys, and this has ${keys}`, hint);
+  if (keys > MOST_KEYS)
+    inspection.refuse(top, `more than ${MOST_KEYS} keys, and this has ${keys}`, hint);
   if (combinations > MOST_COMBINATIONS)
     inspection.refuse(
       top,
       `more than ${MOST_COMBINATIONS} combinations, and this has ${combinations}`,
       `It multiplies the lengths of the lists, and their depths. ${hint}`,
     );
-  if (new TextEncoder().encode(writeInOrder(policy)).length > MOST_BYTES) inspection.refuse(top, 'a policy of more than 256 KB', hint);
+  if (new TextEncoder().encode(writeInOrder(policy)).length > MOST_BYTES)
+    inspection.refuse(top, 'a policy of more than 256 KB', hint);
   const points = members.reduce((sum, member) => sum + wildcardPoints(inspection, member), 0);
-  if (points > MOST_WILDCARD_POINTS) inspection.refuse(top, 'these wildcards as too complex', 'Use fewer of them.');
+  if (points > MOST_WILDCARD_POINTS)
+    inspection.refuse(top, 'these wildcards as too complex', 'Use fewer of them.');
   for (const member of members) findSlips(inspection, member);
 });
 
@@ -37,7 +46,8 @@ function mostKeysIn(policy: object): number {
 
 function combinationsIn(policy: object, depth = 1): number {
   const factorOf = ([key, value]: [string, unknown]): number => {
-    if (key === '$or') return (value as object[]).reduce((sum, branch) => sum + combinationsIn(branch, depth), 0);
+    if (key === '$or')
+      return (value as object[]).reduce((sum, branch) => sum + combinationsIn(branch, depth), 0);
     return Array.isArray(value) ? value.length * depth : combinationsIn(value as object, depth + 1);
   };
   return membersOf(policy).reduce((product, member) => product * factorOf(member), 1);
@@ -50,5 +60,7 @@ function wildcardPoints(inspection: Inspection, { tests = [], path }: Member): n
   if (stars.some((count) => count > MOST_STARS))
     inspection.refuse(path, `a wildcard with more than ${MOST_STARS} stars`, 'Use fewer.');
   const negations = tests.filter((test) => ownEntry(test, 'anything-but') !== undefined).length;
-  return stars.reduce((sum, count) => sum + (count > 1 ? 3 * count : count), negations) * tests.length;
+  return (
+    stars.reduce((sum, count) => sum + (count > 1 ? 3 * count : count), negations) * tests.length
+  );
 }

@@ -3,7 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { findMessage } from '../../../compiler/exports/analysis.js';
 import { compile, compileRules, FilterIndex } from '../../../compiler/exports/index.js';
 
-const base64 = (payload) => Buffer.from(typeof payload === 'string' || Buffer.isBuffer(payload) ? payload : JSON.stringify(payload)).toString('base64');
+const base64 = (payload) =>
+  Buffer.from(
+    typeof payload === 'string' || Buffer.isBuffer(payload) ? payload : JSON.stringify(payload),
+  ).toString('base64');
 const criteria = (...patterns) => ({
   FilterCriteria: { Filters: patterns.map((pattern) => ({ Pattern: JSON.stringify(pattern) })) },
 });
@@ -33,7 +36,11 @@ describe('a policy on attributes', () => {
     [{ tier: ['gold'] }, { tier: text('gold') }, true],
     [{ tier: ['gold'] }, { Tier: text('gold') }, false],
     [{ tier: ['gold'] }, { tier: text('["tin","gold"]', 'String.Array') }, true],
-    [{ tier: [{ 'anything-but': ['tin'] }] }, { tier: text('["tin","gold"]', 'String.Array') }, true],
+    [
+      { tier: [{ 'anything-but': ['tin'] }] },
+      { tier: text('["tin","gold"]', 'String.Array') },
+      true,
+    ],
     [{ tier: [null, { 'anything-but': 'tin' }] }, {}, false],
     [{ n: [{ numeric: ['>', 1, '<=', 301.5] }] }, { n: text('3.015e2', 'Number') }, true],
     [{ n: [{ numeric: ['>', 1] }] }, { n: text('5') }, false],
@@ -55,7 +62,9 @@ describe('a policy on attributes', () => {
   });
 
   test('names only the fields that were written', () => {
-    expect(compile({ FilterPolicy: { a: [{ exists: false }] } }, { layout: 'sns' }).fields).toEqual(['a']);
+    expect(compile({ FilterPolicy: { a: [{ exists: false }] } }, { layout: 'sns' }).fields).toEqual(
+      ['a'],
+    );
   });
 
   test('has examples that SNS could deliver', () => {
@@ -84,9 +93,23 @@ test.each([
 });
 
 describe("Lambda's criteria", () => {
-  const sqs = (body) => ({ messageId: 'm', body: typeof body === 'string' ? body : JSON.stringify(body), messageAttributes: { tier: { stringValue: 'gold', dataType: 'String' } }, eventSource: 'aws:sqs' });
-  const kinesis = (data) => ({ kinesis: { partitionKey: 'p', data: base64(data) }, eventSource: 'aws:kinesis' });
-  const kafka = (value, key = 'k') => ({ topic: 't', partition: 0, key: key && base64(key), value: base64(value), headers: [] });
+  const sqs = (body) => ({
+    messageId: 'm',
+    body: typeof body === 'string' ? body : JSON.stringify(body),
+    messageAttributes: { tier: { stringValue: 'gold', dataType: 'String' } },
+    eventSource: 'aws:sqs',
+  });
+  const kinesis = (data) => ({
+    kinesis: { partitionKey: 'p', data: base64(data) },
+    eventSource: 'aws:kinesis',
+  });
+  const kafka = (value, key = 'k') => ({
+    topic: 't',
+    partition: 0,
+    key: key && base64(key),
+    value: base64(value),
+    headers: [],
+  });
   const mq = (data) => ({ redelivered: false, data: base64(data) });
   const dynamo = { eventName: 'INSERT', dynamodb: { NewImage: { n: { N: '7' } } } };
   const GOOD = { rating: [{ numeric: ['>', 3] }] };
@@ -101,7 +124,11 @@ describe("Lambda's criteria", () => {
     [{ body: { a: [{ exists: false }] } }, sqs({ b: 1 }), true],
     [{ body: { a: [{ exists: false }] } }, sqs('ping'), false],
     [{ messageAttributes: { tier: { stringValue: ['gold'] } } }, sqs('ping'), true],
-    [{ data: GOOD, partitionKey: ['p'], eventSource: ['aws:kinesis'] }, kinesis({ rating: 4 }), true],
+    [
+      { data: GOOD, partitionKey: ['p'], eventSource: ['aws:kinesis'] },
+      kinesis({ rating: 4 }),
+      true,
+    ],
     [{ data: GOOD }, { partitionKey: 'p', data: base64({ rating: 4 }) }, true],
     [{ data: { city: ['Zürich'] } }, kinesis({ city: 'Zürich' }), true],
     [{ data: GOOD }, kinesis('ping'), false],
@@ -122,7 +149,11 @@ describe("Lambda's criteria", () => {
     [{ data: GOOD }, mq({ rating: 3 }), false],
     [{ data: GOOD }, mq('ping'), true],
     [{ data: [{ prefix: 'pi' }] }, mq('ping'), true],
-    [{ value: [{ exists: false }] }, { eventSource: 'aws:kafka', records: { 't-0': [kafka('x')] } }, false],
+    [
+      { value: [{ exists: false }] },
+      { eventSource: 'aws:kafka', records: { 't-0': [kafka('x')] } },
+      false,
+    ],
     [{ body: [{ exists: false }] }, { Records: [sqs('x')] }, false],
   ])('%j on %j gives %s', (pattern, record, expected) => {
     expect(answer(criteria(pattern), 'lambda', record)).toBe(expected);
@@ -130,13 +161,21 @@ describe("Lambda's criteria", () => {
 
   test('take what any filter does, or everything without one', () => {
     const either = criteria({ body: { a: [1] } }, { body: { b: [1] } });
-    expect([{ b: 1 }, { c: 1 }].map((body) => answer(either, 'lambda', sqs(body)))).toEqual([true, false]);
-    expect(answer({ FilterCriteria: JSON.stringify(either.FilterCriteria) }, 'lambda', sqs({ a: 1 }))).toBe(true);
+    expect([{ b: 1 }, { c: 1 }].map((body) => answer(either, 'lambda', sqs(body)))).toEqual([
+      true,
+      false,
+    ]);
+    expect(
+      answer({ FilterCriteria: JSON.stringify(either.FilterCriteria) }, 'lambda', sqs({ a: 1 })),
+    ).toBe(true);
     expect(answer({ FilterCriteria: {} }, 'lambda', sqs('x'))).toBe(true);
   });
 
   test('keep a long integer exact, and see a record that has been changed', () => {
-    const { test: takes } = compile({ FilterCriteria: { Filters: [{ Pattern: '{"data":{"id":[9007199254740993]}}' }] } }, { layout: 'lambda' });
+    const { test: takes } = compile(
+      { FilterCriteria: { Filters: [{ Pattern: '{"data":{"id":[9007199254740993]}}' }] } },
+      { layout: 'lambda' },
+    );
     const record = mq('{"id":9007199254740993}');
     expect(takes(record)).toBe(true);
     expect(takes(Object.assign(record, mq('{"id":9007199254740992}')))).toBe(false);
@@ -146,17 +185,27 @@ describe("Lambda's criteria", () => {
     const options = { dialect: 'event', layout: 'lambda' };
     const filter = compile("body.rating > 3 OR value.rating > 3 AND topic = 't'", options);
     expect(filter.warnings).toEqual([]);
-    expect([sqs({ rating: 4 }), kafka({ rating: 4 }), kafka({ rating: 3 })].map(filter.test)).toEqual([true, true, false]);
+    expect(
+      [sqs({ rating: 4 }), kafka({ rating: 4 }), kafka({ rating: 3 })].map(filter.test),
+    ).toEqual([true, true, false]);
   });
 
   test('on a payload of JSON, answer as the pattern does on the payload alone', () => {
     const key = fc.constantFrom('a', 'b', 'a.b');
     const leaf = fc.constantFrom(1, 'x', 'é', null, true);
     const { object } = fc.letrec((tie) => ({
-      value: fc.oneof({ maxDepth: 3 }, leaf, fc.array(tie('value'), { maxLength: 2 }), tie('object')),
+      value: fc.oneof(
+        { maxDepth: 3 },
+        leaf,
+        fc.array(tie('value'), { maxLength: 2 }),
+        tie('object'),
+      ),
       object: fc.dictionary(key, tie('value'), { noNullPrototype: true }),
     }));
-    const tests = fc.array(fc.oneof(leaf, fc.constantFrom({ exists: true }, { exists: false }, { 'anything-but': 'x' })), { minLength: 1, maxLength: 2 });
+    const tests = fc.array(
+      fc.oneof(leaf, fc.constantFrom({ exists: true }, { exists: false }, { 'anything-but': 'x' })),
+      { minLength: 1, maxLength: 2 },
+    );
     const flat = fc.dictionary(key, tests, { minKeys: 1 });
     const patterns = fc.dictionary(key, fc.oneof(tests, flat), { minKeys: 1 });
     fc.assert(
@@ -176,7 +225,10 @@ describe("Lambda's criteria", () => {
 });
 
 test.each([
-  [{ FilterPolicy: { order: { kind: ['a'] } } }, 'FilterPolicy.order.kind: SNS refuses a nested policy'],
+  [
+    { FilterPolicy: { order: { kind: ['a'] } } },
+    'FilterPolicy.order.kind: SNS refuses a nested policy',
+  ],
   [{ FilterPolicy: { a: 'x' } }, 'A key takes a list'],
   [{ FilterPolicy: '{' }, 'not valid JSON'],
   [{ FilterPolicy: { a: [1] }, FilterPolicyScope: 'Body' }, 'There is no such scope'],
@@ -185,7 +237,10 @@ test.each([
   [{ FilterCriteria: { Filters: {} } }, 'Expected a list'],
   [{ FilterCriteria: { Filters: [{}] } }, 'has no `Pattern`'],
   [{ FilterCriteria: { body: [1] } }, 'has no key `body`'],
-  [criteria({ body: ['a'] }, { eventSource: 'aws:sqs' }), 'FilterCriteria.Filters[1].Pattern.eventSource'],
+  [
+    criteria({ body: ['a'] }, { eventSource: 'aws:sqs' }),
+    'FilterCriteria.Filters[1].Pattern.eventSource',
+  ],
 ])('%j is refused', (definition, words) => {
   expect(() => compile(definition, { layout: 'sns' })).toThrow(words);
 });

@@ -16,8 +16,6 @@ export const RECORD_KEYS = {
 
 export type RecordSource = keyof typeof RECORD_KEYS;
 
-
-
 export const lambda = describedLayout(
   'lambda',
   { sections: { application_properties: { path: '', as: 'lambda-record' } }, body: 'body' },
