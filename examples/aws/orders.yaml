@@ -17,3 +17,12 @@ Resources:
       EventPattern:
         source: [shop.prod]
         detail: { total: [{ numeric: ['>', 1000] }] }
+  Jobs:
+    Type: AWS::SQS::Queue
+  Packer:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      EventSourceArn: !GetAtt Jobs.Arn
+      FilterCriteria:
+        Filters:
+          - Pattern: '{"body": {"kind": ["pack"]}}'

@@ -1,4 +1,4 @@
-# `filtc check` finds four mistakes here.
+# `filtc check` finds six mistakes here.
 Transform: AWS::Serverless-2016-10-31
 Resources:
   Uploads:
@@ -33,3 +33,20 @@ Resources:
             - wildcard: '*:stack/Api/*'
             - wildcard: '*:stack/Jobs/*'
             - wildcard: '*:stack/Logs/*'
+  Mails:
+    Type: AWS::SNS::Subscription
+    Properties:
+      TopicArn: !Ref Orders
+      FilterPolicy:
+        customer: { tier: [gold] }
+  Restock:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      EventSourceArn: !GetAtt Stock.StreamArn
+      FilterCriteria:
+        Filters:
+          - Pattern: '{"dynamodb": {"NewImage": {"count": {"N": [{"numeric": ["<", 5]}]}}}}'
+  Orders:
+    Type: AWS::SNS::Topic
+  Stock:
+    Type: AWS::DynamoDB::Table
