@@ -66,7 +66,7 @@ export function unwrapped(
 
 function filterIn(rule: JsonObject, outer: Path): Unwrapped | undefined {
   const at = (definition: object, ...keys: string[]): Unwrapped => ({
-    definition: definition as Unwrapped['definition'],
+    definition: definition,
     pathOf: (path) => [...outer, ...keys, ...path.slice(1)],
   });
   const { FilterPolicy, FilterPolicyScope, FilterCriteria, Filters } = rule;

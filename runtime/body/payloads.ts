@@ -2,6 +2,7 @@
 import type { Entries } from '../host/host-values.js';
 import { isBytes } from '../host/realms.js';
 import { isWrapper, unwrap } from '../host/rhea-wrappers.js';
+import { OPEN_OBJECT } from '../json/syntax.js';
 import { MALFORMED_MESSAGE } from '../values/values.js';
 import { spendWork } from '../values/work.js';
 import { decodedForHost } from '../wire/as-host.js';
@@ -76,11 +77,13 @@ export function payloadOfWire(opened: unknown): unknown {
   return parts.length > 1 ? joinedSections(kind, parts) : parts[0];
 }
 
-/** Text stays where it is, as its bytes. */
+/** The text of a JSON object stays where it is, as its bytes. */
 function sectionValue(message: WireScanner, at: number): unknown {
   const { bytes } = message;
-  if (!isTextCode(bytes[at] as number)) return decodedForHost(valueAt(message, at));
-  return bytes.subarray(textStart(bytes, at), textEnd(bytes, at));
+  const isObject = isTextCode(bytes[at] as number) && bytes[textStart(bytes, at)] === OPEN_OBJECT;
+  return isObject
+    ? bytes.subarray(textStart(bytes, at), textEnd(bytes, at))
+    : decodedForHost(valueAt(message, at));
 }
 
 /** A sender may cut its bytes, or its list, into several sections. */

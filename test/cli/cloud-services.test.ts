@@ -418,3 +418,32 @@ test('a pattern on `body` looks inside that of an SQS record, and a whole event 
     stderr: expect.stringContaining('this is a whole event'),
   });
 });
+
+describe('a subscription whose policy is made at deployment', () => {
+  const file = {
+    Parameters: { Policy: { Type: 'String' } },
+    Resources: { Gold: subscription(GOLD), Open: subscription({ Ref: 'Policy' }) },
+  };
+
+  test('may take any message, so its topic has no sure gap', () => {
+    expect(findingsIn(file)).toEqual(['unknown']);
+  });
+
+  test('is not called the same in two files', () => {
+    expect(run(file, 'diff', 'f.yaml', 'f.yaml').stdout).toContain(
+      'unknown, as both files leave Open open',
+    );
+  });
+});
+
+test('a pattern that is given as a manifest draws one error, which names --pattern', () => {
+  const { stdout, stderr } = run({ source: ['shop'], detail: { a: [1] } }, 'check', 'f.yaml');
+  expect((stdout + stderr).match(/error\[|--pattern/g)).toEqual(['error[', '--pattern']);
+});
+
+test('`coerce` in a correlation filter is a difference on Service Bus', () => {
+  const filters = { five: { filter: { applicationProperties: { qty: 5 } } } };
+  const manifest = { dialect: 'azure', layout: 'service-bus', coerce: { qty: 'number' }, filters };
+  const { stdout, stderr } = run(manifest, 'check', '--target', 'service-bus', 'f.yaml');
+  expect(stdout + stderr).toContain('has no `coerce`');
+});

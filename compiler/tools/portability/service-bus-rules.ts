@@ -23,7 +23,7 @@ import {
 import { entriesIn, type Part } from '../../front/structured/rule-parts.js';
 import { NO_SPAN } from '../../tree/span.js';
 import { isSimpleValue, MOST_CHARACTERS, serviceBusSql, SIMPLE_VALUES } from './service-bus-sql.js';
-import { differs, type Objection, objectionsTo, problemOf, refuses } from './target.js';
+import { differs, type Objection, objectionsTo, ofCoercion, problemOf, refuses } from './target.js';
 
 const LONGEST_NAME = 50;
 
@@ -145,9 +145,13 @@ function ofCorrelation({
     return at(context.path, refuses(EMPTY_CORRELATION.what, EMPTY_CORRELATION.hint));
   return [
     ...given.flatMap(([key, part]) => at(part.context.path, ofField(key, part))),
-    ...Array.from(properties.values()).flatMap((part) =>
-      at(part.context.path, ofProperty(part, holdsOnlyText)),
-    ),
+    ...Array.from(properties).flatMap(([name, part]) => {
+      const place = { section: 'application_properties', name, ignoresCase: true } as const;
+      const objection =
+        ofProperty(part, holdsOnlyText) ??
+        ofCoercion({ place, steps: [] }, context.scope, serviceBusSql);
+      return at(part.context.path, objection);
+    }),
   ];
 }
 

@@ -189,6 +189,13 @@ test('several data sections are one payload, and a footer is no part of it', () 
   expect(withIndex('body.a = 1', on('wire'))(bytes.subarray(0, bytes.indexOf(':1') + 1))).toBe('X');
 });
 
+test('a string body that is not UTF-8 fails, as a property does', () => {
+  const bytes = rhea.message.encode({ body: 'abc' });
+  expect(withIndex("body LIKE 'a%'", on('wire'))(bytes)).toBe('T');
+  bytes[bytes.length - 1] = 0xff;
+  expect(withIndex("body LIKE 'a%'", on('wire'))(bytes)).toBe('X');
+});
+
 test('without a payload, or in another dialect, body is a name like any other', () => {
   expect(compile('body.a = 1', on('flat')).test({ body: '{"a":1}' })).toBe(false);
   const both = { all: [{ sql: "body = 'header'" }, { event: "body = 'payload'" }] };
