@@ -81,7 +81,8 @@ async function checkFilter(argument: string, flags: Flags, named?: Target): Prom
 
 function checkFile(path: string, flags: Flags, target?: Target): Verdict {
   refuseFilterFlags(flags, path);
-  const { noun, filters, warnings } = readRuleFile(path, flags.param, target);
+  const { noun, filters: all, warnings } = readRuleFile(path, flags.param, target);
+  const filters = all.filter(({ isImplied }) => !isImplied);
   if (noun === 'route' && (target ?? flags.code))
     throw new Error('--target and --code take a filter or a manifest, not a routes file.');
   const summary = flags.code

@@ -15,6 +15,7 @@ export { LIST_MEMORY } from './host/sorted-items.js';
 export * from './host/spread.js';
 export * from './host/text-values.js';
 export * from './host/vendor-functions.js';
+export { EventScanner } from './json/event-scanner.js';
 export * from './json/finds.js';
 export * from './json/gather.js';
 export * from './json/path-tree.js';

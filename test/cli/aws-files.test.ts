@@ -143,9 +143,13 @@ describe('a value that is known only after deployment', () => {
       });
       expect(filtc([...args, '-p', 'Stage.Name=prod'], { cwd }).status).toBe(0);
     }
-    expect((await import(pathToFileURL(join(cwd, 'o.mjs')).href)).default.first(EVENT)).toBe(
+    const { default: rules, Paid } = await import(pathToFileURL(join(cwd, 'o.mjs')).href);
+    expect([EVENT, JSON.parse(EVENT), null].map((event) => rules.first(event))).toEqual([
       'Paid',
-    );
+      'Paid',
+      undefined,
+    ]);
+    expect(Paid.test(JSON.parse(EVENT))).toBe(true);
   });
 
   test.each([

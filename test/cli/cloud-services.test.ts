@@ -72,6 +72,7 @@ test.each([
         },
       },
     },
+    ['Gold_2', 'Gold,Gold_2'],
   ],
   [
     'Terraform',
@@ -92,8 +93,8 @@ test.each([
       },
     },
   ],
-])('a policy is read in %s', (_, file) => {
-  expect(takersIn(file, published('tin'), published('gold'))).toEqual(['Gold']);
+])('a policy is read in %s', (_, file, takers = ['Gold']) => {
+  expect(takersIn(file, published('tin'), published('gold'))).toEqual(takers);
 });
 
 test.each([
@@ -247,9 +248,11 @@ describe('a file with several services', () => {
     const folder = cwd();
     expect(filtc(['build', 'f.json', '-o', 'o.mjs'], { cwd: folder }).status).toBe(0);
     const { default: rules } = await import(pathToFileURL(join(folder, 'o.mjs')).href);
+    const takers = TAKERS.map((name) => [name]);
     expect([queued('gold'), JSON.stringify(EVENT), published('gold')].map(rules.match)).toEqual(
-      TAKERS.map((name) => [name]),
+      takers,
     );
+    expect(MESSAGES.map(rules.match)).toEqual(takers);
   });
 });
 
@@ -446,4 +449,53 @@ test('`coerce` in a correlation filter is a difference on Service Bus', () => {
   const manifest = { dialect: 'azure', layout: 'service-bus', coerce: { qty: 'number' }, filters };
   const { stdout, stderr } = run(manifest, 'check', '--target', 'service-bus', 'f.yaml');
   expect(stdout + stderr).toContain('has no `coerce`');
+});
+
+test('a subscription without a policy takes every message in match too', () => {
+  const Resources = { Gold: subscription(GOLD), Audit: subscription(undefined) };
+  expect(takersIn({ Resources }, published('gold'))).toEqual(['Audit']);
+});
+
+test('a whole event of Lambda is refused beside the rules of a bus too', () => {
+  const Event = resource('Events::Rule', { EventPattern: { source: ['shop'] } });
+  const Resources = { Event, Queue: mapping('sqs', ON_BODY) };
+  const cwd = scratch({
+    'f.json': json({ Resources }),
+    'm.jsonl': lines({ Records: [queued('gold')] }),
+  });
+  expect(filtc(['match', 'f.json', 'm.jsonl'], { cwd }).stderr).toContain('this is a whole event');
+});
+
+test('a bus is the same by its name and by a reference', () => {
+  const on = (EventBusName) =>
+    resource('Events::Rule', { EventBusName, EventPattern: { source: ['shop'] } });
+  const Resources = {
+    Bus: resource('Events::EventBus', { Name: 'shop' }),
+    A: on({ Ref: 'Bus' }),
+    B: on('shop'),
+  };
+  expect(findingsIn({ Resources })).toEqual(['duplicate A B']);
+});
+
+test.each([
+  [
+    'Did you mean `Stage`?',
+    { Parameters: { Stage: { Default: 'a' } }, Resources: { Gold: subscription(GOLD) } },
+    '-p',
+    'stage=b',
+  ],
+  [
+    'Did you mean `INSERT`?',
+    { Resources: { Rows: mapping('dynamodb', { eventName: ['insert'] }) } },
+  ],
+  ['A bound is text', { Resources: { Big: subscription({ n: [{ numeric: ['>', '5'] }] }) } }],
+])('check says "%s"', (words, file, ...flags) => {
+  const { stdout, stderr } = run(file, 'check', 'f.yaml', ...flags);
+  expect(stdout + stderr).toContain(words);
+});
+
+test("the Serverless Framework's stage is computed", () => {
+  const events = [{ eventBridge: { pattern: { source: ['${sls:stage}'] } } }];
+  const file = { service: 's', provider: { stage: 'live' }, functions: { go: { events } } };
+  expect(takersIn(file, { source: 'live' })).toEqual(['go']);
 });

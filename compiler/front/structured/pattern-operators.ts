@@ -159,7 +159,9 @@ const numeric: Lowering = (operand, leaf, context) => {
     return refuse(
       context,
       'This is no numeric test.',
-      'Write ["=", 5], ["<", 5] or [">", 0, "<=", 5].',
+      [low, high].some((bound) => typeof bound === 'string' && /^-?\d/.test(bound))
+        ? 'A bound is text, and must be a number. In a template, Ref gives text: put the whole pattern in a Sub.'
+        : 'Write ["=", 5], ["<", 5] or [">", 0, "<=", 5].',
     );
   if (isRange && (low as number) >= high)
     return refuse(

@@ -46,7 +46,12 @@ export function cloudRulesIn(
   for (const rule of new Set([...withFilter, ...source.rules]))
     reader.read(rule, withFilter.has(rule));
   reader.warnOfRivals();
-  const [filters, implied] = [reader.withPeers(reader.filters), reader.withPeers(reader.implied)];
+  source.values.warnOfStrangers();
+  const rules = reader.withPeers();
+  // Service Bus's default rules are no filters of the file, as in its other files.
+  const isDefault = ({ isImplied, subscription }: FileRule): boolean =>
+    isImplied === true && subscription !== undefined;
+  const [filters, implied] = [rules.filter((rule) => !isDefault(rule)), rules.filter(isDefault)];
   const undecided = reader.leftOut.map(({ name }) => name);
   if (withFilter.size === 0)
     file.error(
@@ -60,8 +65,7 @@ export function cloudRulesIn(
 }
 
 class RuleReader {
-  readonly filters: FileRule[] = [];
-  readonly implied: FileRule[] = [];
+  private readonly rules: FileRule[] = [];
   readonly leftOut: CloudRule[] = [];
   private readonly names = new ExportNames();
   private readonly scopes = new Map<CompileOptions, Scope>();
@@ -88,17 +92,19 @@ class RuleReader {
       if (!(error instanceof Undecided)) throw error;
       if (!hasFilter) return;
       this.leftOut.push(rule);
-      const hint = 'To check it, give each value that it needs with -p NAME=VALUE.';
+      const hint = rule.definition
+        ? 'To check it, give each value that it needs with -p NAME=VALUE.'
+        : 'Check it as it is deployed, in the state or in the output of the AWS command.';
       this.file.warn(rule.node, `${quote(rule.name)} is left out, as ${error.message}.`, hint);
     }
   }
 
   /** A rule that is left out may take any message of its topic, so that has no sure gap. */
-  withPeers(rules: readonly FileRule[]): FileRule[] {
+  withPeers(): FileRule[] {
     const peers = new Map<string, string[]>();
     for (const rule of this.leftOut)
       addTo(peers, `${rule.service} ${this.originOf(rule)}`, rule.name);
-    return rules.map((rule) => ({
+    return this.rules.map((rule) => ({
       ...rule,
       undecidedPeers: peers.get(`${rule.channel?.service} ${rule.topic}`),
     }));
@@ -159,11 +165,11 @@ class RuleReader {
       return;
     }
     if (filter === undefined || source === false) return;
-    const whole: FileRule = { ...filter, unknowns, channel, ruleName };
+    const whole: FileRule = { ...filter, unknowns, channel, ruleName, isImplied };
     const defined = isPoller(service)
       ? { ...whole, parts: this.filtersOf(whole, definition) }
       : whole;
-    (isImplied ? this.implied : this.filters).push(defined);
+    this.rules.push(defined);
     if (polled === 'SQS' && topic !== undefined) addTo(this.pollers, topic, [defined, rule.node]);
   }
 
@@ -194,8 +200,10 @@ class RuleReader {
       if (!(error instanceof Undecided)) throw error;
       return `of ${name}`;
     }
-    if (service === 'EventBridge') text = (text ?? 'default').replace(/^arn:.*:event-bus\//, '');
-    return text?.replace(/\.(Topic)?(Name|Arn)\}$/, '}');
+    text = text?.replace(/\.(Topic)?(Name|Arn)\}$/, '}');
+    if (service !== 'EventBridge') return text;
+    const bus = (text ?? 'default').replace(/^arn:.*:event-bus\//, '');
+    return (bus.startsWith('${') && this.values.nameOf?.(bus.slice(2, -1))) || bus;
   }
 
   private sourceOf({ clue = '' }: CloudRule, origin = ''): RecordSource | undefined {

@@ -20,6 +20,21 @@ export class TemplateValues extends DeployedValues {
     return this.textOf(nodeAt(this.file, this.inSection('Resources', resource), 'Type'));
   }
 
+  override nameOf(resource: string): string | undefined {
+    try {
+      return this.textOf(
+        nodeAt(this.file, this.inSection('Resources', resource), 'Properties', 'Name'),
+      );
+    } catch (error) {
+      if (error instanceof Undecided) return undefined;
+      throw error;
+    }
+  }
+
+  protected override declared(): string[] {
+    return pairsOf(this.file, nodeAt(this.file, this.template, 'Parameters')).map(([name]) => name);
+  }
+
   override holds(condition: string): boolean {
     const node = this.inSection('Conditions', condition);
     return node ? this.known(this.of(node)) === 'true' : super.holds(condition);

@@ -1,5 +1,6 @@
 /** A value in a file that deploys rules. One that is known only after deployment stands as `${Name}`, and equals itself. */
 import { isMap, isScalar, isSeq, type Node } from 'yaml';
+import { suggestion } from '../../diagnostics/nearest.js';
 import { quote } from '../../diagnostics/quote.js';
 import { objectOf } from '../../front/structured/ordered-json.js';
 import type { ConfigFile } from './config-file.js';
@@ -16,6 +17,7 @@ const [MOST_PARTS, MOST_LEVELS] = [200_000, 200];
 export abstract class DeployedValues {
   /** The names of the unknown values that have been handed out. */
   private readonly unknowns = new Set<string>();
+  private readonly asked = new Set<string>();
   private parts = 0;
   private level = 0;
 
@@ -56,6 +58,27 @@ export abstract class DeployedValues {
   /** The type of one of the file's resources. */
   typeOf?(resource: string): string | undefined;
 
+  /** The name that the file gives to one of its resources, if it decides it. */
+  nameOf?(resource: string): string | undefined;
+
+  /** For the names on the command line that have done nothing. Call it after computing the rules. */
+  warnOfStrangers(): void {
+    const { file } = this;
+    const known = new Set([...this.asked, ...this.declared()]);
+    for (const name of this.params.keys()) {
+      if (known.has(name)) continue;
+      file.warn(
+        file.root as Node,
+        `No rule needs a value for ${quote(name)}.`,
+        suggestion(name, known, 'Leave it out.'),
+      );
+    }
+  }
+
+  protected declared(): string[] {
+    return [];
+  }
+
   protected abstract computed(node: Node): unknown;
 
   protected plain(node: Node): unknown {
@@ -75,6 +98,7 @@ export abstract class DeployedValues {
 
   /** What the command line gives for a name. */
   protected given(name: string): string | undefined {
+    this.asked.add(name);
     return this.params.get(name);
   }
 

@@ -12,6 +12,8 @@ import type { VendorModule } from './vendor-module.js';
 export interface FileRule extends DefinedFilter {
   /** In a file that deploys rules to several services, each has its own layout. */
   readonly channel?: Channel;
+  /** For a subscription or a poller that has no filter in the file, and so takes everything. */
+  readonly isImplied?: boolean;
   /** Of a poller: each of its filters, as a rule. */
   readonly parts?: readonly FileRule[];
 }
@@ -39,7 +41,7 @@ export interface RuleFile {
 
   /** The names of the rules that are left out, as too much of them is known only after deployment. */
   readonly undecided?: readonly string[];
-  /** For the subscriptions and pollers that have no filter in the file: one that takes everything. */
+  /** For the Service Bus subscriptions that have no rule in the file: one that takes everything. */
   readonly implied?: readonly FileRule[];
   readonly vendor?: VendorModule;
   readonly warnings: readonly Finding[];
@@ -59,11 +61,11 @@ export function groupsOf(file: RuleFile): RuleGroup[] {
   const all = new Map<unknown, FileRule[]>();
   for (const rule of file.filters)
     addTo(all, rule.parts ?? `${rule.channel?.service} ${rule.topic}`, rule);
-  const implied = new Set(file.implied);
+
   return Array.from(all.values()).flatMap((rules): RuleGroup[] => {
     const first = rules[0] as FileRule;
     const { channel, topic, parts, name } = first;
-    if (channel && rules.every((rule) => implied.has(rule))) return [];
+    if (rules.every((rule) => rule.isImplied)) return [];
     const owner = parts ? name : topic?.replace(/^arn:.*:/, '');
     const title = owner === undefined ? undefined : `${channel?.noun ?? 'topic'} ${owner}`;
     const review = { ...channel?.review, isOrdered: file.isOrdered };

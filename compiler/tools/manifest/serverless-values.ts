@@ -37,6 +37,7 @@ export class ServerlessValues extends TemplateValues {
       const own = path && nodeAt(this.file, this.file.root, ...path);
       const value = literal ?? this.given(choice) ?? (own && this.of(own));
       if (value !== undefined) return value;
+      if (choice === 'sls:stage') return this.variable("opt:stage, self:provider.stage, 'dev'");
       if (choice.startsWith('file(')) throw new Undecided(`filtc does not read ${quote(choice)}`);
       if (!/^(self|opt|env|param):/.test(choice)) return this.unknown(choice);
     }

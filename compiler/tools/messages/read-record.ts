@@ -1,3 +1,4 @@
+import { BATCH_KEYS } from '../../../runtime/index.js';
 import { LAYOUTS } from '../../back/layouts/index.js';
 import type { MessageLayout } from '../../back/layouts/objects/message-layout.js';
 import { printable } from '../../diagnostics/quote.js';
@@ -46,10 +47,11 @@ export function readAmong(
 ): RecordReading & { readonly layout: MessageLayout } {
   const [first] = layouts as [MessageLayout];
   const object = layouts.length > 1 ? readRecord(record, LAYOUTS.json).object : undefined;
-  // Any object is an event, so that comes last.
+  // A whole batch goes where it is refused with advice. Any object is an event, so that comes last.
   const layout =
     object &&
-    (layouts.find((each) => !each.isJsonText && each.misfit(object) === undefined) ??
+    (layouts.find((each) => each === LAYOUTS.lambda && BATCH_KEYS.some((key) => key in object)) ??
+      layouts.find((each) => !each.isJsonText && each.misfit(object) === undefined) ??
       layouts.find((each) => each.isJsonText));
   return { ...readRecord(record, layout ?? first), layout: layout ?? first };
 }

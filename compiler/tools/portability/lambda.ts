@@ -1,6 +1,7 @@
 /** What Lambda and Pipes refuse in filter criteria, and what can never match a record of their source. */
 import { RECORD_KEYS, type RecordSource } from '../../back/layouts/named/lambda.js';
-import { quote } from '../../diagnostics/quote.js';
+import { suggestion } from '../../diagnostics/nearest.js';
+import { oneOf, quote } from '../../diagnostics/quote.js';
 import {
   dataIn,
   memberNamed,
@@ -17,6 +18,8 @@ export type Poller = 'Lambda' | 'Pipes';
 
 const FILTERS: Readonly<Record<Poller, Quota>> = { Lambda: [5, 10], Pipes: [5, 5] };
 const LENGTH: Quota = [4096, 4096];
+
+const CHANGES = ['INSERT', 'MODIFY', 'REMOVE'];
 
 /** Pipes adds these to a record after filtering it. DynamoDB sends the others of AWS's list itself. */
 const ADDED_BY_PIPES = /^(eventSourceARN|eventSourceKey|invokeIdentityArn)$/;
@@ -70,6 +73,15 @@ function inspectTop(
       `a test of ${quote(name)} as plain text on a stream`,
       'Test a field inside it.',
     );
+  if (source === 'DynamoDB' && name === 'eventName')
+    tests?.forEach((test, at) => {
+      if (typeof test === 'string' && !CHANGES.includes(test) && !test.includes('${'))
+        inspection.suspect(
+          [...path, at],
+          `DynamoDB has no event called ${quote(test)}.`,
+          suggestion(test, CHANGES, `Write ${oneOf(CHANGES)}.`),
+        );
+    });
   if (inspection.service === 'Pipes' && ADDED_BY_PIPES.test(name))
     inspection.suspect(path, `Pipes adds ${quote(name)} only after filtering.`, 'Leave it out.');
 }
