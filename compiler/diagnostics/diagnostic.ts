@@ -1,4 +1,5 @@
 import type { Path, Span } from '../tree/span.js';
+import type { Advice } from './edit.js';
 
 export type DiagnosticCode =
   // Errors
@@ -36,11 +37,10 @@ export type DiagnosticCode =
   | 'never-matches';
 
 /** What is wrong, where, and what to do about it. */
-export interface Problem {
+export interface Problem extends Advice {
   readonly code: DiagnosticCode;
   readonly message: string;
   readonly span: Span;
-  readonly hint: string;
 }
 
 export interface Diagnostic extends Problem {

@@ -1,6 +1,7 @@
 import { NO_SPAN, type Span } from '../tree/span.js';
 import { type Diagnostic, FilterError, type Path, type Problem } from './diagnostic.js';
 import { draw } from './drawing.js';
+import { type Advice, type Correction, unreported, withAdvice } from './edit.js';
 import { excerpt, quote } from './quote.js';
 import { MOST_DIAGNOSTICS, Warnings } from './warnings.js';
 
@@ -42,9 +43,9 @@ export class Reporter {
   }
 
   /** For a caller who knows more than the one who reported the last error. */
-  amendHint(hint: string | undefined): void {
+  amendAdvice(advice: Advice | undefined): void {
     const last = this.errors.pop();
-    if (last) this.errors.push({ ...last, hint: hint ?? last.hint });
+    if (last) this.errors.push(withAdvice(last, advice && { ...advice, ...correctionOf(advice) }));
   }
 
   /** Notes an error and carries on, so that the writer sees all of them at once. */
@@ -73,14 +74,15 @@ export class Reporter {
     const cause = this.causes.find(
       ({ span }) => span.start < error.span.end && error.span.start < span.end,
     );
-    return cause ? { ...error, hint: cause.hint } : error;
+    return withAdvice(error, cause && { hint: cause.hint, ...correctionOf(cause) });
   }
 
   drawn(problem: Problem, severity: Diagnostic['severity']): Diagnostic {
     const { path } = this;
-    const diagnostic = { ...problem, severity, drawing: draw(this.text, problem.span) };
+    const drawing = draw(this.text, problem.span);
+    const diagnostic = { ...problem, ...correctionOf(problem), severity, drawing };
     if (path === undefined || path.length === 0) return diagnostic;
-    return { ...diagnostic, path, message: `At ${spellPath(path)}: ${problem.message}` };
+    return { ...diagnostic, path, message: leadOf(path) + problem.message };
   }
 }
 
@@ -92,6 +94,20 @@ export function refusal(
   hint: string,
 ): FilterError {
   return new Reporter('', path).fatal({ code, message, hint, span: NO_SPAN });
+}
+
+/** The message without the path that it starts with, for a caller who shows the place. */
+export function withoutPath({ message, path }: Diagnostic): string {
+  const lead = path && leadOf(path);
+  return lead && message.startsWith(lead) ? message.slice(lead.length) : message;
+}
+
+function correctionOf({ edit, entryEdit }: Correction): Correction {
+  return edit ? { edit: unreported(edit) } : entryEdit ? { entryEdit: unreported(entryEdit) } : {};
+}
+
+function leadOf(path: Path): string {
+  return `At ${spellPath(path)}: `;
 }
 
 function spellPath(path: Path): string {

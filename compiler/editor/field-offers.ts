@@ -100,12 +100,17 @@ export class FieldOffers {
     const properties = this.entriesOf(isBound ? undefined : schema, (name, type) =>
       dialect.spellPlace({ section: 'application_properties', name }, type === MAP),
     );
+    // Such a `body` is the payload, and no property by that name.
+    const isPayloadUnseen = this.scope.layout.withBody && !dialect.seesBody;
+    const seen = properties.filter(
+      ({ label, type }) => !(isPayloadUnseen && label === 'body' && type === MAP),
+    );
     const { standardFields: fields, sections } = dialect;
     const standard = this.standard(fields, ({ qualifier, name }) =>
       qualifier ? `${qualifier}.${name}` : name,
     );
     const payload = !schema && !isBound && seesBody(this.scope) ? [PAYLOAD] : [];
-    const own = this.withNested([...variables, ...properties, ...payload]);
+    const own = this.withNested([...variables, ...seen, ...payload]);
     return [...ofType(wanted, [...own, ...standard]), ...this.sections(sections)];
   }
 

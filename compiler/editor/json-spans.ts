@@ -8,19 +8,29 @@ export class JsonSpans {
   private readonly members = new Map<Node, Map<unknown, Node | undefined>>();
 
   /** The text must be valid JSON. */
-  constructor(private readonly text: string) {
+  constructor(readonly text: string) {
     this.root = parseTree(text) as Node;
   }
 
   /** The span of the entry at the path, or of the last one on the way. `inText` is a span in the entry's string. */
   spanOf(path: Path, inText?: Span): Span {
+    const { node, rest } = this.follow(path);
+    const isInString = inText !== undefined && rest.length === 0 && node.type === 'string';
+    return isInString ? this.inString(node, inText) : withKey(node);
+  }
+
+  /** The last entry on the path, and the steps that lead nowhere from it. */
+  follow(path: Path): { node: Node; rest: Path } {
     let node = this.root;
-    for (const step of path) {
+    for (const [at, step] of path.entries()) {
       const inner = this.child(node, step);
-      if (inner === undefined) return withKey(node);
+      if (inner === undefined) return { node, rest: path.slice(at) };
       node = inner;
     }
-    if (inText === undefined || node.type !== 'string') return withKey(node);
+    return { node, rest: [] };
+  }
+
+  inString(node: Node, inText: Span): Span {
     const limit = node.offset + node.length - 1;
     const first = this.skip(inText.start, node.offset + 1, limit);
     return { start: first, end: this.skip(inText.end - inText.start, first, limit) };

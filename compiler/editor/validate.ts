@@ -2,12 +2,14 @@ import { parse as parseJson } from 'lossless-json';
 import { analyse, type Analysis, isSql, warningsOf } from '../analyse.js';
 import { type Diagnostic, FilterError } from '../diagnostics/diagnostic.js';
 import { draw } from '../diagnostics/drawing.js';
+import { type Edit, uncorrected } from '../diagnostics/edit.js';
 import { Warnings } from '../diagnostics/warnings.js';
 import type { Scope } from '../front/check/scope.js';
 import { parseLeniently } from '../front/parse/recovery.js';
 import type { FilterDefinition } from '../front/structured/definition.js';
 import { backendOf, type CompileOptions, scopeOf } from '../options.js';
 import type { Span } from '../tree/span.js';
+import { changeOf, editInJson } from './json-edits.js';
 import { JsonSpans } from './json-spans.js';
 
 /**
@@ -18,8 +20,15 @@ export function validate(filter: FilterDefinition, options: CompileOptions = {})
   backendOf(options);
   const scope = scopeOf(options);
   const { diagnostics } = examine(filter, scope);
-  if (typeof filter !== 'string') return diagnostics;
-  return inOrder(isSql(filter, scope) ? diagnostics : placedInJson(diagnostics, filter));
+  if (typeof filter === 'string' && !isSql(filter, scope))
+    return inOrder(placedInJson(diagnostics, filter));
+  const plain = diagnostics.map((each) => withEdit(each, each.edit));
+  return typeof filter === 'string' ? inOrder(plain) : plain;
+}
+
+/** As plain data, which a server can send on as JSON. */
+function withEdit(diagnostic: Diagnostic, edit: Edit | undefined): Diagnostic {
+  return { ...uncorrected(diagnostic), ...(edit && { edit: { ...edit } }) };
 }
 
 export interface Examination {
@@ -43,7 +52,7 @@ export function inOrder(diagnostics: Diagnostic[]): Diagnostic[] {
   return diagnostics.sort((a, b) => a.span.start - b.span.start);
 }
 
-/** Moves each span from the entry at its path to the JSON of the part that lies `depth` keys deep. */
+/** Moves each span and edit from the entry at its path to the JSON of the part that lies `depth` keys deep. */
 export function placedInJson(diagnostics: Diagnostic[], text: string, depth = 0): Diagnostic[] {
   if (diagnostics.length === 0) return diagnostics;
   const whole = { start: 0, end: text.length };
@@ -56,7 +65,9 @@ export function placedInJson(diagnostics: Diagnostic[], text: string, depth = 0)
     const { path = [], drawing } = diagnostic;
     const inText = drawing === '' ? undefined : diagnostic.span;
     const span = fault ?? (spans as JsonSpans).spanOf(path.slice(depth), inText);
-    return { ...diagnostic, span, drawing: draw(text, span) };
+    const change = changeOf(diagnostic);
+    const edit = spans && change && editInJson(spans, change, depth);
+    return { ...withEdit(diagnostic, edit), span, drawing: draw(text, span) };
   });
 }
 

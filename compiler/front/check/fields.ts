@@ -49,8 +49,10 @@ function resolve(
   reference: Syntax<'reference'>,
 ): Resolved | undefined {
   const resolved = scope.dialect.resolve(reference, reporter);
-  if (resolved === undefined)
-    reporter.amendHint(adviceOnUnresolved(reference, reporter.text, scope));
+  if (resolved === undefined) {
+    const hint = adviceOnUnresolved(reference, reporter.text, scope);
+    reporter.amendAdvice(hint === undefined ? undefined : { hint });
+  }
   return resolved?.place.isInEvent
     ? { ...resolved, place: placeOn(scope.layout, resolved.place) }
     : resolved;

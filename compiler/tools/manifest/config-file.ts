@@ -15,6 +15,7 @@ import {
 } from 'yaml';
 import { formatDiagnostic, type Diagnostic, type Path } from '../../diagnostics/diagnostic.js';
 import { draw } from '../../diagnostics/drawing.js';
+import { type Edit, uncorrected, unreported } from '../../diagnostics/edit.js';
 import { suggestion } from '../../diagnostics/nearest.js';
 import { oneOf, printable, quote } from '../../diagnostics/quote.js';
 import { objectOf } from '../../front/structured/ordered-json.js';
@@ -27,6 +28,8 @@ export interface Finding extends Diagnostic {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  /** The hint's correction, with offsets into the file's text and the escapes that its place needs. */
+  readonly fileEdit?: Edit;
 }
 
 export function formatFinding(finding: Finding): string {
@@ -288,11 +291,14 @@ export class ConfigFile {
     return { line, column: col };
   }
 
-  add(diagnostic: Diagnostic, offset: number): void {
+  add(diagnostic: Diagnostic, offset: number, fileEdit?: Edit): void {
     const { line, col } = this.lines.linePos(offset);
     const { lineStarts } = this.lines;
     const text = this.text.slice(lineStarts[Math.max(0, line - 1)], lineStarts[line]);
-    const shown = this.holdsSecrets && SECRET.test(text) ? discreet(diagnostic) : diagnostic;
+    const shown =
+      this.holdsSecrets && SECRET.test(text)
+        ? discreet(diagnostic)
+        : { ...diagnostic, ...(fileEdit && { fileEdit: unreported(fileEdit) }) };
     this.findings.push({ ...shown, file: this.path, line, column: col });
   }
 
@@ -335,7 +341,7 @@ const SECRET = /amqps?:\/\/|\burl\b|password/i;
 function discreet(diagnostic: Diagnostic): Diagnostic {
   const masked = (text: string): string => text.replace(/`[^`]*[:@][^`]*`|\S+@\S*/g, '(hidden)');
   return {
-    ...diagnostic,
+    ...uncorrected(diagnostic),
     drawing: '',
     message: masked(diagnostic.message),
     hint: masked(diagnostic.hint),

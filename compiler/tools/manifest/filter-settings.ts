@@ -14,6 +14,7 @@ import { impliedTarget } from '../portability/index.js';
 import type { Target } from '../portability/target.js';
 import type { ConfigEntry, ConfigFile } from './config-file.js';
 import { offsetOf, type IsComputed } from './diagnostic-offsets.js';
+import { editInFile } from './file-edits.js';
 
 export interface DefinedFilter {
   readonly name: string;
@@ -134,7 +135,8 @@ export function defineFilter(
   target?: Target,
 ): DefinedFilter | undefined {
   const report = (diagnostic: Diagnostic): void => {
-    file.add(diagnostic, offsetOf(file, value, diagnostic, isComputed));
+    const edit = editInFile(file, value, diagnostic, isComputed);
+    file.add(diagnostic, offsetOf(file, value, diagnostic, isComputed), edit);
   };
   try {
     const analysis = analyse(source, scope);

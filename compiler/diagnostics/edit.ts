@@ -1,0 +1,56 @@
+/** A hint's correction, in a form that a program can apply. */
+import type { Path, Span } from '../tree/span.js';
+
+/** To replace the span with the text. */
+export interface Edit {
+  readonly span: Span;
+  readonly text: string;
+}
+
+/** In a structured filter, which has no text until somebody places it in JSON or YAML. */
+export type EntryEdit = { readonly path: Path } & (
+  | { readonly kind: 'key'; readonly key: string }
+  | { readonly kind: 'value'; readonly was: string; readonly value: string | number | boolean }
+  | { readonly kind: 'intoList' }
+);
+
+export interface Correction {
+  /** Applies the hint, if that names one correction. */
+  readonly edit?: Edit;
+  /** @internal */
+  readonly entryEdit?: EntryEdit;
+}
+
+/** A hint, with its correction if it names one. */
+export interface Advice extends Correction {
+  readonly hint: string;
+}
+
+export function replacing(span: Span, text: string | undefined): Correction {
+  return text === undefined ? {} : { edit: { span, text } };
+}
+
+export function applied(text: string, { span, text: replacement }: Edit): string {
+  return text.slice(0, span.start) + replacement + text.slice(span.end);
+}
+
+/** A correction belongs to its hint, and so goes when that does. */
+export function withAdvice<Advised extends Advice>(
+  advised: Advised,
+  advice: Advice | undefined,
+): Advised {
+  if (advice === undefined) return advised;
+  return { ...uncorrected(advised), ...advice };
+}
+
+export function uncorrected<Advised extends Advice>(advised: Advised): Advised {
+  const copy: Advised & { edit?: Edit; entryEdit?: EntryEdit } = { ...advised };
+  delete copy.edit;
+  delete copy.entryEdit;
+  return copy;
+}
+
+/** A copy that `JSON.stringify` leaves out: the JSON of errors is a format of reports, which have no use for it. */
+export function unreported<Change extends object>(change: Change): Change {
+  return Object.defineProperty({ ...change }, 'toJSON', { value: () => undefined });
+}
