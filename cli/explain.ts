@@ -3,7 +3,6 @@ import {
   expectationOf,
   explainerOf,
   printable,
-  recordLayoutOf,
   type Explanation,
 } from '../compiler/exports/for-tools.js';
 import { clauseLines, wordFor } from './clause-lines.js';
@@ -31,7 +30,7 @@ export async function run(
   const expectation = expectationOf(filters.map(({ analysis }) => analysis));
   const explainers = filters.map(({ name, analysis }) => ({
     filter: showsNames ? name : undefined,
-    layout: recordLayoutOf(analysis),
+    layout: analysis.scope.layout,
     explain: explainerOf(analysis, BACKENDS.auto),
   }));
   const source = new MessageSource(records, expectation);

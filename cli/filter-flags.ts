@@ -3,12 +3,13 @@ import {
   DIALECTS,
   isJsonText,
   parseJson,
+  patternInText,
+  withFloatsOf,
   type CompileOptions,
   type FilterDefinition,
   type Params,
   type Schema,
 } from '../compiler/exports/for-tools.js';
-import { patternInText } from './wrapped-pattern.js';
 
 export interface FilterFlags {
   readonly dialect?: CompileOptions['dialect'];
@@ -55,7 +56,7 @@ export async function definitionOf(
   if (!flags.pattern)
     return { definition: argument, options: optionsFor(/^\s*\{\s*"(\w+)"/.exec(argument)?.[1]) };
   const definition = isJsonText(argument)
-    ? patternInText(argument, flags.target)
+    ? patternInText(argument, flags.target).definition
     : (await import('./pattern-file.js')).readPattern(argument, flags.target, optionsFor);
   return { definition, options: optionsFor(Object.keys(definition)[0]) };
 }
@@ -85,7 +86,7 @@ function readParam(binding: string): [string, unknown] {
     throw new Error(`Expected name=value, not "${binding}".`);
   }
   try {
-    return [name, parseJson(text)];
+    return [name, withFloatsOf(text, parseJson(text))];
   } catch {
     return [name, text];
   }

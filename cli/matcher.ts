@@ -1,20 +1,11 @@
-import {
-  BACKENDS,
-  entryPointOf,
-  originsOf,
-  recordLayoutOf,
-  type MessageLayout,
-} from '../compiler/exports/for-tools.js';
-import { Failure, MALFORMED_MESSAGE, type Outcome } from '../runtime/index.js';
+import { judgeOf, originsOf, verdictsOn, type Judge } from '../compiler/exports/for-tools.js';
 import { failureSummary, MismatchTally, unlikeSummary } from './failure-summary.js';
 import type { MessageSource, ReadMessage } from './messages/message-source.js';
 import { mayHideUnlikeKinds, unlikeKindsIn } from './mismatches.js';
 import type { Subject } from './subject.js';
 
-interface Run {
+interface Run extends Judge {
   readonly name: string | undefined;
-  readonly layout: MessageLayout;
-  readonly outcomeOf: (message: unknown) => Outcome;
   readonly failures: MismatchTally;
   matches: number;
 }
@@ -24,6 +15,8 @@ export interface Verdicts {
   readonly matching: readonly (string | undefined)[];
   readonly failing: readonly (string | undefined)[];
 }
+
+const nameOf = ({ name }: Run): string | undefined => name;
 
 /** Looking for unlike kinds is slow, and the first messages show them as well as all would. */
 const MOST_LOOKED_AT = 10_000;
@@ -45,8 +38,7 @@ export class Matcher {
   ) {
     this.runs = filters.map((filter) => ({
       name: filter.name,
-      layout: recordLayoutOf(filter.analysis),
-      outcomeOf: entryPointOf(filter.analysis, BACKENDS.auto, 'outcome'),
+      ...judgeOf(filter.analysis),
       failures: new MismatchTally(filter, options, originsOf),
       matches: 0,
     }));
@@ -74,29 +66,16 @@ export class Matcher {
 
   /** Undefined if none matches as the record is damaged, which is then reported. */
   verdictsOn(read: ReadMessage): Verdicts | undefined {
-    const names: (string | undefined)[] = [];
-    const failing: (string | undefined)[] = [];
-    let isDamaged = false;
-    for (const run of this.runs) {
-      if (run.layout !== read.layout) continue;
-      const outcome = run.outcomeOf(read.message);
-      if (outcome === true) {
-        run.matches++;
-        names.push(run.name);
-        if (this.stopsAtMatch) break;
-      } else if (outcome === MALFORMED_MESSAGE && read.layout.isJsonText) {
-        isDamaged = true;
-      } else if (outcome instanceof Failure) {
-        if (!run.failures.note(read)) run.failures.noteMisfit(read);
-        failing.push(run.name);
-      }
-    }
+    const { matching, failing, isDamaged } = verdictsOn(read, this.runs, this.stopsAtMatch);
+    for (const run of matching) run.matches++;
+    for (const { failures } of failing) if (!failures.note(read)) failures.noteMisfit(read);
     if (isDamaged) this.source.reportDamage(read);
     if (failing.length > 0) this.failed++;
-    this.hasMatched ||= names.length > 0;
+    this.hasMatched ||= matching.length > 0;
     const isWorthALook = this.total++ < MOST_LOOKED_AT && !this.hasMatched;
     if (isWorthALook && this.unlikeTallies.filter((tally) => tally.note(read)).length > 0)
       this.unlike++;
-    return isDamaged && names.length === 0 ? undefined : { matching: names, failing };
+    if (isDamaged && matching.length === 0) return undefined;
+    return { matching: matching.map(nameOf), failing: failing.map(nameOf) };
   }
 }

@@ -5,9 +5,10 @@ import {
   DEFAULT_LIMITS,
   FilterError,
   scopeOf,
+  unwrapped,
   type CompileOptions,
+  type Unwrapped,
 } from '../compiler/exports/for-tools.js';
-import { unwrapped, type Unwrapped } from './wrapped-pattern.js';
 
 /** In bytes: room for the longest pattern in UTF-16, with indentation. Reading YAML takes far more memory than the text. */
 const LARGEST_PATTERN_FILE = 4 * DEFAULT_LIMITS.maxLength;

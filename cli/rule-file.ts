@@ -1,13 +1,21 @@
-import { isRoutesFile, routesIn } from '../broker/router/routes-file.js';
+import { routesIn } from '../broker/router/routes-file.js';
 import { loadVendorFunctions, openConfig } from '../compiler/exports/for-commands.js';
-import { formatFinding, manifestIn, type RuleFile } from '../compiler/exports/for-rule-files.js';
+import {
+  formatFinding,
+  isRoutesFile,
+  manifestIn,
+  refuseParameters,
+  type RuleFile,
+} from '../compiler/exports/for-rule-files.js';
 import type { Target } from '../compiler/exports/for-tools.js';
 
 /** In any of its formats. Throws a ConfigError. */
 export function readRuleFile(path: string, param?: readonly string[], target?: Target): RuleFile {
   const file = openConfig(path, { holdsSecrets: true, param });
   file.holdsSecrets = isRoutesFile(file);
-  return isRoutesFile(file) && !param ? routesIn(file) : manifestIn(file, target);
+  if (!file.holdsSecrets) return manifestIn(file, target);
+  refuseParameters(file);
+  return routesIn(file);
 }
 
 /** Prints its warnings, and imports its vendor functions. */

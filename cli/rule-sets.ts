@@ -1,15 +1,10 @@
 /** What `review`, `diff` and `test` share: rules with their places, and the way that a run ends. */
-import type { DefinedFilter, FileRule, RuleFile } from '../compiler/exports/for-rule-files.js';
-import { forReview } from '../compiler/exports/for-rule-files.js';
 import {
-  oneOf,
-  quote,
-  solverForRules,
-  type CompileOptions,
-  type Progress,
-  type Receiver,
-  type Solver,
-} from '../compiler/exports/for-tools.js';
+  forReview,
+  type DefinedFilter,
+  type RuleFile,
+} from '../compiler/exports/for-rule-files.js';
+import { oneOf, quote, type Progress } from '../compiler/exports/for-tools.js';
 import { EXIT } from './terminal/exit.js';
 import { readRuleFile, readyToRun } from './rule-file.js';
 
@@ -23,22 +18,6 @@ export function placeOf({ name, file, line, column }: DefinedFilter): object {
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** A rule, with those that get a message before it. */
-export function receiverAt({ filters, isOrdered }: RuleFile, at: number): Receiver {
-  const earlier = isOrdered ? filters.slice(0, at).map(({ analysis }) => analysis) : [];
-  return { analysis: (filters[at] as DefinedFilter).analysis, earlier };
-}
-
-/** For each rule, the solver for the messages of its service, or else for those of `options`. */
-export function solversOf(options: CompileOptions): (rule: FileRule) => Solver {
-  const known = new Map<CompileOptions, Solver>();
-  return ({ channel }) => {
-    const own = channel?.options ?? options;
-    if (!known.has(own)) known.set(own, solverForRules(own));
-    return known.get(own) as Solver;
-  };
 }
 
 /** Throws at a kind that there is not. */

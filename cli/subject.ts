@@ -5,7 +5,9 @@ import {
   arePlainRecords,
   arePolledRecords,
   formatDiagnostic,
+  forRecords,
   oneOf,
+  onRecords,
   quote,
   scopeOf,
   suggestion,
@@ -13,7 +15,6 @@ import {
   type Analysis,
   type CompileOptions,
   type LayoutName,
-  type Scope,
 } from '../compiler/exports/for-tools.js';
 import { definitionOf, refuseFilterFlags, type FilterFlags } from './filter-flags.js';
 import type { Records } from './messages/records.js';
@@ -100,10 +101,7 @@ async function readFile(path: string, flags: SubjectFlags): Promise<Subject> {
     const filter = byName.get(name);
     if (filter) {
       requireValues([filter]);
-      const { scope } = filter.analysis;
-      return scope.layout.decoded
-        ? { ...filter, analysis: analyse(filter.source, forRecords(scope)) }
-        : filter;
+      return { ...filter, analysis: onRecords(filter.source, filter.analysis) };
     }
     const hint = suggestion(name, names, `Use ${oneOf(names.slice(0, MOST_NAMES_SHOWN))}.`);
     throw new Error(`${path} has no filter ${quote(name)}. ${hint}`);
@@ -115,9 +113,4 @@ async function readFile(path: string, flags: SubjectFlags): Promise<Subject> {
     showsNames: flags.filter?.length !== 1,
     isOrdered: isOrdered && !flags.filter,
   };
-}
-
-export function forRecords(scope: Scope): Scope {
-  const { decoded } = scope.layout;
-  return decoded ? { ...scope, layout: decoded } : scope;
 }

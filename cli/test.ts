@@ -2,7 +2,9 @@
 import { openConfig } from '../compiler/exports/for-commands.js';
 import {
   readCases,
+  receiverAt,
   requireValues,
+  solversOf,
   type FileRule,
   type RuleFile,
   type TestCase,
@@ -12,6 +14,7 @@ import {
   entryPointOf,
   explainedOf,
   obstaclesTo,
+  forRecords,
   printable,
   quote,
   readAmong,
@@ -20,16 +23,8 @@ import {
 } from '../compiler/exports/for-tools.js';
 import { clauseLines } from './clause-lines.js';
 import { formatted, reportingMistakes, type Note, type ReportFlags } from './report.js';
-import {
-  counted,
-  exampleJson,
-  placeOf,
-  readForReview,
-  receiverAt,
-  reportJson,
-  solversOf,
-} from './rule-sets.js';
-import { forRecords } from './subject.js';
+import { counted, exampleJson, placeOf, readForReview, reportJson } from './rule-sets.js';
+
 import { EXIT } from './terminal/exit.js';
 import { write } from './terminal/output.js';
 

@@ -24,7 +24,7 @@ function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
   return typeof value === 'object' && value !== null && !(Symbol.iterator in value);
 }
 
-function areEqual(first: unknown, second: unknown): boolean {
+export function areEqual(first: unknown, second: unknown): boolean {
   if (typeof first !== 'object' || typeof second !== 'object' || !first || !second)
     return first === second;
   const keys = first === second ? [] : Object.keys({ ...first, ...second });

@@ -82,4 +82,5 @@ async function* asUtf8(start: Buffer, all: AsyncIterable<Buffer>): AsyncGenerato
   const decoder = encoding === 'utf-8' ? undefined : new TextDecoder(encoding);
   for await (const chunk of all)
     yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+  if (decoder) yield Buffer.from(decoder.decode());
 }

@@ -3,6 +3,7 @@ import {
   layoutClash,
   MisplacedProperties,
   readAmong,
+  standsAsItIs,
   type Expectation,
   type JsonObject,
   type JsonRecord,
@@ -69,12 +70,12 @@ export class MessageSource {
   private read(input: Input, records: readonly JsonRecord[]): ReadMessage[] {
     const { misplaced } = this;
     const { layout, layouts } = this.expectation;
-    const standsAsItIs = layout.isJsonText && layouts.length === 1;
+
     const batch: ReadMessage[] = [];
     for (const record of records) {
       const { line, bytes } = record;
       const read =
-        standsAsItIs && bytes && isUtf8(bytes)
+        bytes && standsAsItIs(record, layouts) && isUtf8(bytes)
           ? { input, record, message: bytes, layout }
           : this.messageIn(input, record);
       if (read === undefined) continue;

@@ -37,11 +37,7 @@ export class Records {
       const splitter = new RecordSplitter();
       try {
         for await (const chunk of input.read()) yield { input, records: splitter.split(chunk) };
-        const records = splitter.end();
-        const { openArray } = splitter;
-        const trouble =
-          openArray && `filtc: ${input.name}, line ${openArray}: the input ends inside the array.`;
-        yield { input, records, trouble: trouble || undefined };
+        yield { input, records: splitter.end() };
       } catch (error) {
         const isOfGzip = (error as NodeJS.ErrnoException).code?.startsWith('Z_');
         if (this.inputs.length === 1 && !isOfGzip) throw error;

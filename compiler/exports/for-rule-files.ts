@@ -5,14 +5,13 @@ export {
   formatFinding,
   type Finding,
 } from '../tools/manifest/config-file.js';
-export {
-  readFilter,
-  readOptions,
-  readOrder,
-  type DefinedFilter,
-} from '../tools/manifest/filter-settings.js';
+export type { DefinedFilter } from '../tools/manifest/filter-settings.js';
 export { readCases, type TestCase } from '../tools/manifest/test-cases.js';
-export { manifestIn } from '../tools/manifest/manifest-contents.js';
+export * from '../tools/manifest/file-changes.js';
+export { manifestIn, refuseParameters } from '../tools/manifest/manifest-contents.js';
+export { isRoutesFile, routeRulesIn } from '../tools/manifest/routes-contents.js';
+export { schemaAt } from '../tools/manifest/schema-links.js';
+
 export {
   forReview,
   groupsOf,

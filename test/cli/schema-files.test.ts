@@ -6,7 +6,7 @@ import { rollup as plugin } from 'filtc/plugin';
 import { rollup } from 'rollup';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parse } from 'yaml';
-import { ROUTES_SETTINGS } from '../../broker/router/routes-file.js';
+import { ROUTES_SETTINGS } from '../../compiler/tools/manifest/routes-contents.js';
 import { DEFAULT_LIMITS, DIALECTS, LAYOUTS } from '../../compiler/exports/for-tools.js';
 import { MANIFEST_SETTINGS } from '../../compiler/tools/manifest/manifest-contents.js';
 import { CLI, filtc, ROOT, scratch } from '../support/scratch.js';

@@ -1,4 +1,4 @@
-import { Binary, fromHost, toInteger, type Value } from '../../../runtime/index.js';
+import { Binary, fromHost, toInteger, WholeFloat, type Value } from '../../../runtime/index.js';
 import type { Constant } from '../../tree/expression.js';
 import type { Syntax } from '../../tree/syntax.js';
 import { type Context, literal, reject } from './context.js';
@@ -48,7 +48,7 @@ function toConstant(
   bound: unknown,
 ): Constant {
   const { dialect } = context.scope;
-  const value = fromHost(bound);
+  const value = bound instanceof WholeFloat ? bound : fromHost(bound);
   // Canonical text writes the value out, so it must be one that a literal can say.
   if (typeof value !== 'string' && dialect.spellValue(value) === undefined) {
     return reject(context, badParameter(name, dialect, span));

@@ -15,6 +15,7 @@ import type { Target } from '../portability/target.js';
 import type { ConfigEntry, ConfigFile } from './config-file.js';
 import { offsetOf, type IsComputed } from './diagnostic-offsets.js';
 import { editInFile } from './file-edits.js';
+import { withFloats } from './written-params.js';
 
 export interface DefinedFilter {
   readonly name: string;
@@ -49,7 +50,7 @@ const OPTION_READERS: Readonly<Record<string, OptionReader>> = {
   dialect: (file, entry) => file.textOf(entry),
   layout: (file, entry) => (isMap(entry.value) ? file.dataOf(entry.value) : file.textOf(entry)),
   coerce: (file, entry) => record(file, entry, (type) => file.textOf(type)),
-  params: (file, entry) => record(file, entry, ({ value }) => file.dataOf(value)),
+  params: (file, entry) => record(file, entry, ({ value }) => withFloats(file.dataOf(value))),
   limits: (file, entry) => record(file, entry, (limit) => Number(file.textOf(limit))),
   schema(file, entry) {
     if (isScalar(entry.value)) return schemaBeside(file, entry.value.source ?? '');

@@ -38,7 +38,10 @@ export function manifestIn(file: ConfigFile, target?: Target): RuleFile {
 }
 
 /** Only a template has parameters, and only ARM's have a file of them. */
-function refuseParameters({ path, params, parameterFiles }: ConfigFile, isTemplate: boolean): void {
+export function refuseParameters(
+  { path, params, parameterFiles }: ConfigFile,
+  isTemplate = false,
+): void {
   const [stray] = parameterFiles;
   if (!isTemplate && (params.size > 0 || stray !== undefined))
     throw new Error(

@@ -1,7 +1,7 @@
 /** A manifest on disk, and the module that it names. */
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, extname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { VendorFunction } from '../../../runtime/index.js';
 
@@ -9,6 +9,7 @@ import { ConfigError, ConfigFile } from './config-file.js';
 import { manifestIn } from './manifest-contents.js';
 import { requireValues, type RuleFile } from './rule-file.js';
 import { schemaInFile, type FileAccess } from './schema-file.js';
+import { refuseSourceFile } from './source-files.js';
 
 /** It may also be a file of Service Bus rules. Throws a ConfigError with all that is wrong in it. */
 export function readManifest(path: string, opening?: Opening): RuleFile {
@@ -35,12 +36,6 @@ export async function loadVendorFunctions({ vendor, path }: RuleFile): Promise<v
   }
 }
 
-const SOURCE_FILES = new Map([
-  ['.tf', 'terraform plan -out plan && terraform show -json plan > plan.json'],
-  ['.bicep', 'az bicep build --file FILE'],
-  ['.bicepparam', 'az bicep build-params --file FILE'],
-]);
-
 interface Opening {
   readonly holdsSecrets?: boolean;
   readonly mostBytes?: number;
@@ -55,9 +50,7 @@ export function openConfig(
   path: string,
   { holdsSecrets, mostBytes = Infinity, note, param = [] }: Opening = {},
 ): ConfigFile {
-  const way = SOURCE_FILES.get(extname(path));
-  if (way)
-    throw new Error(`filtc does not read ${path}, but the JSON that this makes of it: ${way}`);
+  refuseSourceFile(path);
   const bytes = readFileSync(path);
   if (bytes.length > mostBytes)
     throw new Error(

@@ -17,9 +17,10 @@ export type RecordReading =
   | { readonly object?: JsonObject; readonly message?: undefined; readonly problem: string };
 
 export function readRecord(
-  { line, lastLine, text }: JsonRecord,
+  { line, lastLine, text, isCutArray }: JsonRecord,
   layout: MessageLayout,
 ): RecordReading {
+  if (isCutArray) return { problem: 'the input ends inside the array.' };
   if (text === undefined) return { problem: 'this is not UTF-8. Save the file as UTF-8.' };
   if (lastLine !== undefined) {
     const reach = lastLine > line ? `, so it runs on to line ${lastLine}` : '';
@@ -38,6 +39,11 @@ export function readRecord(
     if (!(error instanceof TypeError)) throw error;
     return { object, problem: error.message };
   }
+}
+
+/** Whether the record, if it is UTF-8, goes to the filters unparsed. Damage in it then counts only if one meets it. */
+export function standsAsItIs({ bytes }: JsonRecord, layouts: readonly MessageLayout[]): boolean {
+  return bytes !== undefined && layouts.length === 1 && layouts[0]?.isJsonText === true;
 }
 
 /** For the rules of several services: the record is read for the one whose message it is. */

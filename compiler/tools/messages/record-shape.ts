@@ -1,10 +1,11 @@
 /** A JSON record as a message of a layout. */
-import type { Analysis } from '../../analyse.js';
+import { analyse, type Analysis } from '../../analyse.js';
 import { opening } from '../../back/emit/layout.js';
 import { LAYOUTS } from '../../back/layouts/index.js';
 import { isKafkaRecord } from '../../back/layouts/named/kafka-tools.js';
 import type { MessageLayout } from '../../back/layouts/objects/message-layout.js';
 import { quote } from '../../diagnostics/quote.js';
+import type { Scope } from '../../front/check/scope.js';
 import { fieldsIn, isProperty, type Field } from '../../tree/expression.js';
 import { isJsonObject, type JsonObject } from '../../tree/json-values.js';
 import { hasKnownFields, KNOWN_FIELDS, SECTIONS } from '../../tree/sections.js';
@@ -22,6 +23,7 @@ export interface Expectation {
   readonly hasProperty: (message: RecordMessage) => boolean;
 }
 
+/** Takes the filters as they are on records. */
 export function expectationOf(analyses: readonly Analysis[]): Expectation {
   const layout = analyses[0]?.scope.layout ?? LAYOUTS.rhea;
   const fields = new Map<string, Field>();
@@ -32,22 +34,28 @@ export function expectationOf(analyses: readonly Analysis[]): Expectation {
     if (isProperty(field.place) && !isComputed)
       fields.set(name, { ...field, steps: [], variable: undefined, spread: undefined });
   }
-  const read = layout.decoded ?? layout;
+
   const probes = Array.from(fields.values(), (field) => {
-    const readerOf = read.reader(field);
-    return opening(read, (opened) => opened !== null && readerOf(opened).has(field, []) === true);
+    const readerOf = layout.reader(field);
+    return opening(layout, (opened) => opened !== null && readerOf(opened).has(field, []) === true);
   });
   return {
-    layout: read,
-    layouts: [...new Set([read, ...analyses.map(recordLayoutOf)])],
+    layout,
+    layouts: [...new Set([layout, ...analyses.map(({ scope }) => scope.layout)])],
     properties: new Set(fields.keys()),
     hasProperty: (message) => probes.some((has) => has(message)),
   };
 }
 
-/** The one in which the messages of a filter are written. */
-export function recordLayoutOf({ scope: { layout } }: Analysis): MessageLayout {
-  return layout.decoded ?? layout;
+/** JSON cannot be of the layout `wire`, so a record is then the message that rhea would decode. */
+export function forRecords(scope: Scope): Scope {
+  const { decoded } = scope.layout;
+  return decoded ? { ...scope, layout: decoded } : scope;
+}
+
+export function onRecords(source: unknown, analysis: Analysis): Analysis {
+  const scope = forRecords(analysis.scope);
+  return scope === analysis.scope ? analysis : analyse(source, scope);
 }
 
 /** The first layout that keeps the application properties at such a path. */

@@ -8,6 +8,7 @@
  */
 import { JsonScanner, isDamagedJson } from '../../../runtime/index.js';
 import { utf8Text } from '../manifest/encoding.js';
+import { LineEnds } from './line-ends.js';
 
 export interface JsonRecord {
   /** Where it starts. */
@@ -18,6 +19,8 @@ export interface JsonRecord {
   readonly lastLine?: number;
   /** Only for a line that is one object, whose strings and brackets all close. */
   readonly bytes?: Uint8Array;
+  /** It then has no text, and stands for the records that are missing. */
+  readonly isCutArray?: boolean;
 }
 
 /** Most records are such, and need never be decoded. */
@@ -48,7 +51,8 @@ const STARTS_RECORDS = /^\s*([{,\]]|\[\s*([{\]]|$))/;
 export class RecordSplitter {
   private readonly records: JsonRecord[] = [];
   private readonly scanner = new JsonScanner();
-  private line = 1;
+  private readonly lineEnds = new LineEnds();
+
   private indent = 0;
   private isMidLine = false;
   private readonly lineSoFar = new Pieces();
@@ -65,11 +69,13 @@ export class RecordSplitter {
   private isInString = false;
   private isEscaped = false;
   /** The line of its last record, if an array is open. */
-  openArray: number | undefined;
+  private openArray: number | undefined;
+
+  constructor(private line = 1) {}
 
   split(chunk: Uint8Array): JsonRecord[] {
     this.allowance += 4 * chunk.length;
-    this.feed(chunk);
+    this.feed(this.lineEnds.plain(chunk));
     if (this.lineSoFar.length + this.record.length > LONGEST_RECORD)
       throw new Error(
         `The record at line ${this.depth > 0 ? this.start.line : this.line} is longer than 256 MiB.`,
@@ -80,6 +86,7 @@ export class RecordSplitter {
   end(): JsonRecord[] {
     this.feed(Uint8Array.of(NEWLINE));
     while (this.depth > 0) this.cutOff();
+    if (this.openArray) this.records.push({ line: this.openArray, text: '', isCutArray: true });
     return this.records.splice(0);
   }
 

@@ -1,6 +1,7 @@
 /** All the filters of a module as one set of rules. */
 import { js, list, type Code } from '../../back/emit/code.js';
 import { Unit } from '../../back/emit/unit.js';
+import type { Scope } from '../../front/check/scope.js';
 import { NAMES } from '../../matching/rules/answers.js';
 import { emitRules, TESTS } from '../../matching/rules/emit-rules.js';
 import type { RuleFile } from '../manifest/rule-file.js';
@@ -50,4 +51,18 @@ function inTurn(unit: Unit): { match: Code; first: Code } {
     match: js`${head} ${NAMES}.filter(${takes})`,
     first: js`${head} ${NAMES}.find(${takes})`,
   };
+}
+
+/** The rules of a bus take an event as an object too, as those of SNS and Lambda take their messages. */
+export function takingParsedEvents(file: RuleFile): RuleFile {
+  const ofBus = file.filters.find(({ channel }) => channel?.service === 'EventBridge')?.analysis
+    .scope;
+  if (ofBus === undefined) return file;
+  const lenient: Scope = { ...ofBus, layout: { ...ofBus.layout, scanner: 'EventScanner' } };
+  const inModule = (scope: Scope): Scope => (scope.layout === ofBus.layout ? lenient : scope);
+  const filters = file.filters.map((rule) => ({
+    ...rule,
+    analysis: { ...rule.analysis, scope: inModule(rule.analysis.scope) },
+  }));
+  return { ...file, scope: inModule(file.scope), filters };
 }

@@ -2,12 +2,11 @@
 import { createRequire } from 'node:module';
 import { dirname, extname, join, relative, resolve, sep } from 'node:path';
 import type { Unit } from '../../back/emit/unit.js';
-import type { Scope } from '../../front/check/scope.js';
 import type { RuleFile } from '../manifest/rule-file.js';
 import { tidied } from './formatting.js';
 import type { Library } from './helpers.js';
 import { ModuleHead, type VendorImport } from './module-head.js';
-import { emitSet } from './module-set.js';
+import { emitSet, takingParsedEvents } from './module-set.js';
 import { emitFilters, moduleText } from './module-text.js';
 import { ModuleTypes } from './module-types.js';
 import type { OutputFile } from './output.js';
@@ -29,20 +28,6 @@ export async function emitModule(file: RuleFile, path: string): Promise<OutputFi
   if (language === 'typescript') return [module];
   const text = BANNER + (await tidied([head.declarations()]));
   return [module, { path: path.replace(/\.(.)js$/, '.d.$1ts'), text }];
-}
-
-/** The rules of a bus take an event as an object too, as those of SNS and Lambda take their messages. */
-function takingParsedEvents(file: RuleFile): RuleFile {
-  const ofBus = file.filters.find(({ channel }) => channel?.service === 'EventBridge')?.analysis
-    .scope;
-  if (ofBus === undefined) return file;
-  const lenient: Scope = { ...ofBus, layout: { ...ofBus.layout, scanner: 'EventScanner' } };
-  const inModule = (scope: Scope): Scope => (scope.layout === ofBus.layout ? lenient : scope);
-  const filters = file.filters.map((rule) => ({
-    ...rule,
-    analysis: { ...rule.analysis, scope: inModule(rule.analysis.scope) },
-  }));
-  return { ...file, scope: inModule(file.scope), filters };
 }
 
 /** scripts/build/runtime-library.js writes it. */

@@ -1,13 +1,8 @@
-/** What `--pattern` is given: a pattern, a policy or criteria, bare or inside what AWS wraps them in. */
-import {
-  isJsonObject,
-  membersOf,
-  parseInOrder,
-  type FilterDefinition,
-  type JsonObject,
-} from '../compiler/exports/for-tools.js';
-
-type Path = readonly (string | number)[];
+/** A pattern, a policy or criteria, bare or inside what AWS wraps them in. */
+import type { FilterDefinition } from '../../front/structured/definition.js';
+import { membersOf, parseInOrder } from '../../front/structured/ordered-json.js';
+import { isJsonObject, type JsonObject } from '../../tree/json-values.js';
+import type { Path } from '../../tree/span.js';
 
 export interface Unwrapped {
   readonly definition: FilterDefinition & object;
@@ -15,7 +10,7 @@ export interface Unwrapped {
   readonly pathOf: (path: Path) => Path;
 }
 
-export function patternInText(text: string, target: string | undefined): Unwrapped['definition'] {
+export function patternInText(text: string, target: string | undefined): Unwrapped {
   let data: unknown;
   try {
     data = parseInOrder(text);
@@ -23,7 +18,7 @@ export function patternInText(text: string, target: string | undefined): Unwrapp
     // The compiler says what is wrong with it.
     data = text;
   }
-  return unwrapped(data, 'This', target, text).definition;
+  return unwrapped(data, 'This', target, text);
 }
 
 /** Throws if it is a whole template, or a rule without a pattern. `name` starts the message. */
