@@ -1,32 +1,61 @@
 /** Files that are dropped or opened, as text for an editor. */
 import { encodingOf } from '../../compiler/exports/for-tools.js';
 import { toBase64 } from '../state/base64.js';
+import { FILE_BREAK, textWithDamage } from '../state/file-texts.js';
 import { LONGEST_TEXT, withPlainLineEnds } from '../state/state.js';
+import { gunzipped, isGzip } from './gzip.js';
 
-/** Throws an error that names the file and the cause. */
-export async function textOfFiles(files: readonly File[]): Promise<string> {
-  if (files.reduce((sum, { size }) => sum + size, 0) > LONGEST_TEXT)
-    throw new Error(`${namesOf(files)}: this is more than ${LONGEST_TEXT / 1e6} MB.`);
-  return (await Promise.all(files.map(textOf))).join('\n');
+export interface OpenedFile {
+  readonly name: string;
+  readonly text: string;
 }
 
-export function namesOf(files: readonly File[]): string {
+/** Throws an error that names the file and the cause. */
+export async function opened(files: readonly File[]): Promise<OpenedFile[]> {
+  const all: OpenedFile[] = [];
+  let room = LONGEST_TEXT;
+  for (const file of files) {
+    const bytes = await bytesOf(file, room);
+    if (bytes === undefined)
+      throw new Error(`${namesOf(files)}: this is more than ${LONGEST_TEXT / 1e6} MB.`);
+    room -= bytes.length;
+    all.push({ name: file.name, text: textOf(bytes) });
+  }
+  return all;
+}
+
+export function namesOf(files: readonly { name: string }[]): string {
   return files.length > 3 ? `${files.length} files` : files.map(({ name }) => name).join(', ');
 }
 
-async function textOf(file: File): Promise<string> {
-  const buffer = await file.arrayBuffer().catch(() => {
-    throw new Error(`${file.name} cannot be read. Is it a folder?`);
-  });
-  const bytes = new Uint8Array(buffer);
+/** Undefined past `mostBytes`. */
+async function bytesOf(file: File, mostBytes: number): Promise<Uint8Array | undefined> {
+  const failing = (cause: string) => (): never => {
+    throw new Error(`${file.name} ${cause}`);
+  };
+  if (file.size > mostBytes) return undefined;
+  const bytes = new Uint8Array(
+    await file.arrayBuffer().catch(failing('cannot be read. Is it a folder?')),
+  );
+  if (!isGzip(bytes)) return bytes;
+  const whole = await gunzipped(bytes, mostBytes).catch(
+    failing('is gzip that is damaged or cut short.'),
+  );
+  return whole && new Uint8Array(await whole.arrayBuffer());
+}
+
+function textOf(bytes: Uint8Array): string {
   if (isAmqp(bytes)) return toBase64(bytes);
-  try {
-    const text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-    if (!text.includes('\0')) return withPlainLineEnds(text);
-  } catch {
-    // It is told below.
-  }
-  throw new Error(`${file.name} is not text in UTF-8. Unpack it, or save it as UTF-8.`);
+  const encoding = encodingOf(bytes);
+  const text =
+    encoding === 'utf-8'
+      ? textWithDamage(bytes).replace(/^\uFEFF/, '')
+      : new TextDecoder(encoding).decode(bytes);
+  // No line of a file may pass for a break between two.
+  return withPlainLineEnds(text).replace(
+    new RegExp(`(?<=^|\\n)${FILE_BREAK}(?=\\n|$)`, 'g'),
+    '$& ',
+  );
 }
 
 /** A section starts with a zero byte, the type of a small number, and its code. */

@@ -1,20 +1,33 @@
-/** Keeps the page's state over a reload, in the tab's storage. */
+/** Keeps the page's work over a reload, in the tab's storage. */
 import { OPENING } from '../state/examples.js';
 import { pack, unpack, UnpackError } from '../state/packing.js';
-import type { State } from '../state/state.js';
+import { TEXTS, textsIn, type State } from '../state/state.js';
+import { sizeOf, type Steps } from './replacements.js';
 
-const [STATE_KEY, LOSS_KEY] = ['filtc-playground', 'filtc-playground-lost-messages'];
+const KEY = 'filtc-playground';
 
-/** The problem is a sentence on what is missing from the state. */
-export async function restored(): Promise<{ state: State; problem?: string }> {
+/** In characters. Larger steps would crowd out the work itself, and hold up a page that is closing. */
+const LARGEST_STEP = 1e6;
+
+export interface Work {
+  readonly state: State;
+  readonly steps?: Steps;
+}
+
+interface Stored extends State {
+  readonly steps?: Steps;
+  /** The names of the parts that did not fit. */
+  readonly lost?: readonly string[];
+}
+
+/** The problem is a sentence on what is missing. */
+export async function restored(): Promise<Work & { problem?: string }> {
   try {
-    const packed = sessionStorage.getItem(STATE_KEY);
-    const state = packed === null ? OPENING : await unpack(packed);
-    if (sessionStorage.getItem(LOSS_KEY) === null) return { state };
-    return {
-      state,
-      problem: 'The messages were too large to keep. The rest of your work is here.',
-    };
+    const packed = sessionStorage.getItem(KEY);
+    if (packed === null) return { state: OPENING };
+    const { state, rest } = await unpack(packed);
+    const { steps, lost = [] } = rest as Stored;
+    return { state, steps, problem: lost.length > 0 ? lossOf(lost) : undefined };
   } catch (error) {
     // A browser may forbid storage.
     if (!(error instanceof UnpackError)) return { state: OPENING };
@@ -22,29 +35,54 @@ export async function restored(): Promise<{ state: State; problem?: string }> {
   }
 }
 
+function lossOf(parts: readonly string[]): string {
+  const subject = new Intl.ListFormat('en').format(parts).replace('the', 'The');
+  return `${subject} ${/ (filter|schema)$/.test(subject) && parts.length === 1 ? 'was' : 'were'} too large to keep. The rest of your work is here.`;
+}
+
 /** Only as the page is left or hidden: many messages take too long to pack at each key. */
-export function keepInStorage(current: () => State): void {
-  let [tried, isKept] = [OPENING, true];
+export function keepInStorage(current: () => Required<Work>): void {
+  let [tried, isWhole] = [OPENING, true];
   const save = (event: Event): void => {
-    const state = current();
-    if (state !== tried) {
-      isKept = stored(state, false);
-      if (!isKept) stored({ ...state, messages: '' }, true);
-      tried = state;
-    }
+    const work = current();
+    if (work.state !== tried) [tried, isWhole] = [work.state, store(work)];
     // The browser is to ask before it leaves.
-    if (!isKept) event.preventDefault();
+    if (!isWhole) event.preventDefault();
   };
   addEventListener('beforeunload', save);
   document.addEventListener('visibilitychange', save);
 }
 
-/** False if it does not fit. */
-function stored(state: State, lacksMessages: boolean): boolean {
+/** Leaves out the largest parts until the rest fits. False if it had to. */
+function store({ state, steps }: Required<Work>): boolean {
+  const [undo = [], redo = []] = [steps.undo, steps.redo].map((all) =>
+    all.filter((step) => sizeOf(step) <= LARGEST_STEP),
+  );
+  const parts = [
+    ...textsIn(state).map(([field, { length }]) => ({
+      name: TEXTS[field],
+      size: length,
+      blank: { [field]: '' },
+    })),
+    {
+      name: 'the steps to undo',
+      size: [...undo, ...redo].reduce((sum, step) => sum + sizeOf(step), 0),
+      blank: { steps: undefined },
+    },
+  ].sort((a, b) => b.size - a.size);
+  let stored: Stored = { ...state, steps: { undo, redo } };
+  for (const { name, blank } of parts) {
+    if (fits(stored)) return stored.lost === undefined;
+    stored = { ...stored, ...blank, lost: [...(stored.lost ?? []), name] };
+  }
+  return false;
+}
+
+function fits(stored: Stored): boolean {
   try {
-    sessionStorage.setItem(STATE_KEY, pack(state));
-    if (lacksMessages) sessionStorage.setItem(LOSS_KEY, '');
-    else sessionStorage.removeItem(LOSS_KEY);
+    // Older work must not come back in its place.
+    sessionStorage.removeItem(KEY);
+    sessionStorage.setItem(KEY, pack(stored));
     return true;
   } catch {
     return false;

@@ -1,14 +1,12 @@
 /** The page's state, from a link or from the tab's storage, and the notices about where it came from. */
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { OPENING } from '../state/examples.js';
-import { unpack } from '../state/packing.js';
 import type { State } from '../state/state.js';
+import { putInHistory, takeLink, viewInHistory } from './address.js';
 import { type Direction, Replacements } from './replacements.js';
 import { keepInStorage, restored } from './storage.js';
 
 export interface Notice {
   readonly text: string;
-  /** Any other is about a replacement. */
   readonly isProblem?: boolean;
 }
 
@@ -18,6 +16,8 @@ export interface Page {
   readonly change: (changes: Partial<State>) => void;
   /** For a change that takes away what was typed, and so can be undone. */
   readonly replace: (changes: Partial<State>, text: string) => void;
+  /** The same for an example, which needs a notice only if it replaces the user's work. */
+  readonly offer: (example: Partial<State>) => void;
   readonly canStep: (direction: Direction) => boolean;
   readonly step: (direction: Direction) => void;
   readonly notify: (notice: Notice | undefined) => void;
@@ -29,52 +29,52 @@ export interface Start {
   readonly replacements: Replacements;
 }
 
-const LINK_IS_OPEN = 'The link is open.';
-
 const STEPS: Readonly<Record<Direction, string>> = {
   undo: 'What was replaced is back.',
   redo: 'The change is made again.',
 };
 
-export async function starting(): Promise<Start> {
-  const replacements = new Replacements();
-  const saved = await restored();
-  const link = await openLink();
-  if (link.state === undefined) {
-    const text = link.problem ?? saved.problem;
-    return {
-      state: saved.state,
-      notice: text ? { text, isProblem: true } : undefined,
-      replacements,
-    };
-  }
-  if (saved.state === OPENING) return { state: link.state, replacements };
-  replacements.record(link.state, saved.state);
-  return { state: link.state, notice: { text: LINK_IS_OPEN }, replacements };
-}
+const replacedBy = (what: string): Notice => ({
+  text: `${what} has replaced your work. Undo brings it back.`,
+});
 
-/** Takes the link out of the address, or a reload would undo every edit since. */
-async function openLink(): Promise<{ state?: State; problem?: string }> {
-  if (location.hash.length <= 1) return {};
-  try {
-    const state = await unpack(location.hash.slice(1));
-    history.replaceState(null, '', location.pathname + location.search);
-    return { state };
-  } catch (error) {
-    return { problem: `This link ${(error as Error).message}` };
-  }
+export async function starting(): Promise<Start> {
+  const saved = await restored();
+  const replacements = new Replacements(saved.steps);
+  const link = await takeLink();
+  const state = link.state ?? { ...saved.state, view: viewInHistory() ?? saved.state.view };
+  putInHistory(state.view);
+  const hasReplaced =
+    link.state && replacements.isUsersWork(saved.state) && replacements.record(state, saved.state);
+  const text = [link.problem, saved.problem].filter(Boolean).join(' ');
+  const notice = text
+    ? { text, isProblem: true }
+    : hasReplaced
+      ? replacedBy('The link')
+      : undefined;
+  return { state, notice, replacements };
 }
 
 export function usePageState({ replacements, ...start }: Start): Page {
   const [state, setState] = useState(start.state);
   const [notice, notify] = useState(start.notice);
   const latest = useRef(state);
-  const change: Page['change'] = (changes) =>
+  const change: Page['change'] = (changes) => {
     setState((latest.current = { ...latest.current, ...changes }));
+    if (changes.view) putInHistory(changes.view);
+  };
+  const swap = (changes: Partial<State>, what: string): void => {
+    notify(replacements.record(changes, latest.current) ? replacedBy(what) : undefined);
+    change(changes);
+  };
   const replace: Page['replace'] = (changes, text) => {
     replacements.record(changes, latest.current);
     change(changes);
     notify({ text });
+  };
+  const offer: Page['offer'] = (example) => {
+    replacements.offer(example);
+    swap(example, 'The example');
   };
   const step: Page['step'] = (direction) => {
     const changes = replacements.step(direction, latest.current);
@@ -83,14 +83,19 @@ export function usePageState({ replacements, ...start }: Start): Page {
     notify({ text: STEPS[direction] });
   };
   useEffect(() => {
-    keepInStorage(() => latest.current);
+    keepInStorage(() => ({ state: latest.current, steps: replacements.steps }));
     const follow = async (): Promise<void> => {
-      const link = await openLink();
-      if (link.state) replace(link.state, LINK_IS_OPEN);
+      const link = await takeLink();
+      if (link.state) swap(link.state, 'The link');
+      else putInHistory(latest.current.view);
       if (link.problem) notify({ text: link.problem, isProblem: true });
     };
     addEventListener('hashchange', () => void follow());
+    addEventListener('popstate', () => {
+      const view = viewInHistory();
+      if (view) change({ view });
+    });
   }, []);
   const canStep: Page['canStep'] = (direction) => replacements.can(direction);
-  return { state, notice, change, replace, canStep, step, notify };
+  return { state, notice, change, replace, offer, canStep, step, notify };
 }

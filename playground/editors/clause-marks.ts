@@ -2,7 +2,7 @@
 import type { Extension } from '@codemirror/state';
 import { Decoration, EditorView, WidgetType } from '@codemirror/view';
 import { CLAUSE_RESULTS, type Result } from '../state/verdicts.js';
-import type { Step } from '../worker/account.js';
+import type { Step } from '../worker/trial/account.js';
 import { overlay } from './overlay.js';
 
 class ResultSign extends WidgetType {

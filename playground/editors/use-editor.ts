@@ -47,7 +47,7 @@ export function useEditor(settings: EditorSettings): {
         history(),
         before ? historyField.init(() => before.field(historyField)) : [],
         bracketMatching(),
-        highlightSpecialChars(),
+        highlightSpecialChars({ addSpecialChars: /\p{Surrogate}/u }),
         syntaxHighlighting(classHighlighter),
         // Tab is left to move the focus.
         keymap.of([...defaultKeymap, ...historyKeymap]),
@@ -65,7 +65,11 @@ export function useEditor(settings: EditorSettings): {
   useLayoutEffect(() => {
     if (view === undefined || settings.text === shown.current) return;
     shown.current = settings.text;
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: settings.text } });
+    view.dispatch({
+      changes: { from: 0, to: view.state.doc.length, insert: settings.text },
+      selection: { anchor: 0 },
+    });
+    if (settings.onChange) view.scrollDOM.scrollTo(0, 0);
   }, [view, settings.text]);
 
   return { holder, view };

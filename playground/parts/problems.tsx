@@ -1,28 +1,30 @@
+import type { EditorView } from '@codemirror/view';
 import type { JSX } from 'preact';
-import type { Span } from '../../compiler/exports/for-tools.js';
-import type { Underline } from '../editors/underlines.js';
+import { applyEdit, select, titleOf, type Underline } from '../editors/underlines.js';
 import { grouped } from './numbers.js';
-import { Prose } from './prose.js';
+import { Prose } from '../editors/prose.js';
 
 interface Props {
   readonly problems: readonly Underline[];
-  /** The text that the spans lie in, and a way to go there. */
+  /** The text that the spans lie in, and its editor. */
   readonly text: string;
-  readonly onSelect?: (span: Span) => void;
+  readonly view?: EditorView;
+  /** Whether the text has changed since they were found. */
+  readonly isStale?: boolean;
 }
 
 const MOST_LISTED = 20;
 
 /** Errors and warnings with their hints, for those who do not point at an underline. */
-export function Problems({ problems, text, onSelect }: Props): JSX.Element | null {
+export function Problems({ problems, text, view, isStale }: Props): JSX.Element | null {
   if (problems.length === 0) return null;
   return (
     <ul class="problems">
-      {problems.slice(0, MOST_LISTED).map(({ severity, message, hint, span }) => (
+      {problems.slice(0, MOST_LISTED).map(({ severity, message, hint, span, edit }) => (
         <li class={severity}>
           <strong>{severity === 'error' ? 'Error' : 'Warning'}</strong>{' '}
-          {onSelect ? (
-            <button class="link" onClick={() => onSelect(span)}>
+          {view ? (
+            <button class="link" onClick={() => select(view, span)}>
               {placeOf(span.start, text)}
             </button>
           ) : (
@@ -30,7 +32,16 @@ export function Problems({ problems, text, onSelect }: Props): JSX.Element | nul
           )}
           : <Prose text={message} />
           <p class="quiet">
-            <Prose text={hint ?? ''} />
+            <Prose text={hint ?? ''} />{' '}
+            {view && edit && (
+              <button
+                class="edit"
+                aria-disabled={isStale}
+                onClick={() => !isStale && applyEdit(view, edit)}
+              >
+                {titleOf(edit)}
+              </button>
+            )}
           </p>
         </li>
       ))}

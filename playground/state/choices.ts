@@ -5,11 +5,11 @@ import {
   type DialectName,
   type LayoutName,
 } from '../../compiler/exports/for-tools.js';
+import { PATTERN_FORMS, type PatternForm } from './pattern-forms.js';
 
-export const DIALECTS = {
-  ...Object.fromEntries(Object.values(ALL_DIALECTS).map(({ name, title }) => [name, title])),
-  pattern: 'EventBridge pattern',
-} as Record<DialectName | 'pattern', string>;
+export const DIALECTS = Object.fromEntries(
+  Object.entries({ ...ALL_DIALECTS, ...PATTERN_FORMS }).map(([name, { title }]) => [name, title]),
+) as Record<DialectName | PatternForm, string>;
 
 export const LAYOUTS = Object.fromEntries(
   Object.keys(ALL_LAYOUTS).map((name) => [name, name]),

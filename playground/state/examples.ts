@@ -1,12 +1,6 @@
+import { indented, lines } from './example-texts.js';
+import { ORDERS } from './rule-examples.js';
 import { BLANK, BLANK_TRIAL, type State, type Trial } from './state.js';
-
-const indented = (value: object): string => JSON.stringify(value, null, 2);
-
-/** With spaces after commas and colons, at which a long line can wrap. */
-const lines = (...messages: object[]): string =>
-  messages
-    .map((message) => indented(message).replace(/,\n */g, ', ').replace(/\n */g, ''))
-    .join('\n');
 
 const AMQP: Trial = {
   ...BLANK_TRIAL,
@@ -103,6 +97,64 @@ const PATTERN: Trial = {
   }),
 };
 
+const HEADERS_AND_BODY: Trial = {
+  ...BLANK_TRIAL,
+  dialect: 'event',
+  layout: 'kafka',
+  filter: "tenant = 'acme' AND body.total > 100",
+  messages: lines(
+    { headers: { tenant: 'acme' }, value: '{"total": 240}' },
+    { headers: { tenant: 'acme' }, value: '{"total": 80}' },
+    { headers: { tenant: 'other' }, value: '{"total": 900}' },
+    { headers: { tenant: 'acme' }, value: 'ping' },
+    { headers: { tenant: 'acme' }, value: '{"total": ' },
+  ),
+};
+
+const notification = (store: string, price?: number): object => ({
+  Message: 'An order was placed.',
+  MessageAttributes: {
+    store: { Type: 'String', Value: store },
+    price: price && { Type: 'Number', Value: String(price) },
+  },
+});
+
+const SNS: Trial = {
+  ...BLANK_TRIAL,
+  dialect: 'policy',
+  layout: 'sns',
+  filter: `{
+  "store": [{ "prefix": "eu-" }],
+  "price": [{ "numeric": [">=", 100] }]
+}`,
+  messages: lines(
+    notification('eu-berlin', 210),
+    notification('eu-paris', 35),
+    notification('us-austin', 500),
+    notification('eu-rome'),
+  ),
+};
+
+const polled = (body: string): object => ({ eventSource: 'aws:sqs', body });
+
+const LAMBDA: Trial = {
+  ...BLANK_TRIAL,
+  dialect: 'criteria',
+  layout: 'lambda',
+  filter: `{
+  "body": {
+    "kind": ["pack"],
+    "items": [{ "numeric": [">", 0] }]
+  }
+}`,
+  messages: lines(
+    polled('{"kind": "pack", "items": 3}'),
+    polled('{"kind": "pack", "items": 0}'),
+    polled('{"kind": "ship", "items": 3}'),
+    polled('pack 3'),
+  ),
+};
+
 const NULL_TRAP: Trial = {
   ...BLANK_TRIAL,
   filter: "NOT (region = 'eu')",
@@ -119,18 +171,11 @@ export const EXAMPLES: Readonly<Record<string, Trial>> = {
   JMS,
   'Service Bus rule': SERVICE_BUS,
   'JSON event': EVENT,
+  'Headers and body': HEADERS_AND_BODY,
   'EventBridge pattern': PATTERN,
+  'SNS policy': SNS,
+  'Lambda filter': LAMBDA,
   'NULL trap': NULL_TRAP,
 };
 
-export const EXAMPLE_RULES = `# Who gets which order?
-layout: flat
-filters:
-  small: total < 100
-  large: total > 100
-  largeInEurope: total >= 1000 AND region LIKE 'eu-%'
-  german: region = 'eu-de' AND total > 50
-  express: region LIKE 'eu-%' AND region LIKE 'us-%'
-`;
-
-export const OPENING: State = { ...BLANK, ...AMQP, rules: EXAMPLE_RULES };
+export const OPENING: State = { ...BLANK, ...AMQP, ...ORDERS };

@@ -2,7 +2,16 @@
 import { strToU8, zlibSync } from 'fflate';
 import { fromBase64, toBase64 } from './base64.js';
 import { DIALECTS, LAYOUTS } from './choices.js';
-import { BLANK, LONGEST_TEXT, TABS, VIEWS, withPlainLineEnds, type State } from './state.js';
+import { inflated } from './inflating.js';
+import {
+  BLANK,
+  LONGEST_TEXT,
+  RULE_TABS,
+  TABS,
+  VIEWS,
+  withPlainLineEnds,
+  type State,
+} from './state.js';
 
 const VERSION = 1;
 
@@ -14,6 +23,8 @@ const CHOICES: Partial<Record<keyof State, object>> = {
   layout: LAYOUTS,
   view: VIEWS,
   tab: TABS,
+  ruleTab: RULE_TABS,
+  displaced: { ...LAYOUTS, '': '' },
 };
 
 /** Its message ends a sentence that starts with what was unpacked, such as "This link". */
@@ -27,7 +38,8 @@ export function pack(state: State): string {
   return `v${VERSION}.${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
 }
 
-export async function unpack(packed: string): Promise<State> {
+/** `rest` has all that was packed, with any fields that are none of the state's. */
+export async function unpack(packed: string): Promise<{ state: State; rest: object }> {
   const [, version, payload = ''] = /^v([1-9]\d{0,5})\.(.*)$/s.exec(packed) ?? [];
   if (version === undefined) throw new UnpackError(DAMAGED);
   if (Number(version) > VERSION)
@@ -35,29 +47,18 @@ export async function unpack(packed: string): Promise<State> {
       `is of version ${version}, and this playground reads up to version ${VERSION}. Open it in a newer one.`,
     );
   try {
-    return stateIn(JSON.parse(await inflated(fromBase64(payload))));
+    const json = await inflated(fromBase64(payload), 'deflate', MOST_BYTES);
+    if (json === undefined) throw new UnpackError(`holds more than ${MOST_BYTES / 1e6} MB.`);
+    const data: unknown = JSON.parse(await json.text());
+    if (typeof data !== 'object' || data === null || !('filter' in data))
+      throw new UnpackError(DAMAGED);
+    return { state: stateIn(data), rest: data };
   } catch (error) {
     throw error instanceof UnpackError ? error : new UnpackError(DAMAGED);
   }
 }
 
-/** With the browser's own decompressor, which verifies the checksum. */
-async function inflated(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
-  const reader = new Blob([bytes])
-    .stream()
-    .pipeThrough(new DecompressionStream('deflate'))
-    .getReader();
-  const chunks: BlobPart[] = [];
-  for (let size = 0, next; !(next = await reader.read()).done; chunks.push(next.value)) {
-    size += next.value.length;
-    if (size > MOST_BYTES) throw new UnpackError(`holds more than ${MOST_BYTES / 1e6} MB.`);
-  }
-  return new Blob(chunks).text();
-}
-
-function stateIn(data: unknown): State {
-  if (typeof data !== 'object' || data === null || !('filter' in data))
-    throw new UnpackError(DAMAGED);
+function stateIn(data: object): State {
   const given: Record<string, unknown> = { ...BLANK, ...data };
   const entries = Object.entries(BLANK).map(([name, blank]): [string, unknown] => {
     const [value, choices] = [given[name], CHOICES[name as keyof State]];

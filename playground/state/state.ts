@@ -12,6 +12,13 @@ export const TABS = {
   race: 'Race',
 };
 
+export const RULE_TABS = {
+  review: 'Review',
+  deliveries: 'Messages',
+  code: 'Code',
+  compare: 'Compare',
+};
+
 /** The options that are typed as JSON. */
 export type OptionField = 'params' | 'schema' | 'more';
 
@@ -25,10 +32,27 @@ export interface Setup extends Readonly<Record<OptionField, string>> {
 /** A filter with the messages to try it on. */
 export interface Trial extends Setup {
   readonly messages: string;
+  /** The layout that comes back with another dialect, as this one has put its own in its place. */
+  readonly displaced: LayoutName | '';
 }
 
-export interface State extends Trial {
+/** A set of rules, and what it is tried with. */
+export interface RuleWork {
   readonly rules: string;
+  /** For a template: lines of `name=value`, or ARM's parameters file. */
+  readonly values: string;
+  /** The files that the rules refer to, as `textOfSchemas` writes them. */
+  readonly schemas: string;
+  readonly olderRules: string;
+  readonly ruleMessages: string;
+}
+
+/** All that bears on how the rules are read. Bare filters are read as the tester's would be. */
+export type RuleSource = Pick<RuleWork, 'rules' | 'values' | 'schemas'> &
+  Pick<Setup, 'dialect' | 'layout' | 'params' | 'more'>;
+
+export interface State extends Trial, RuleWork {
+  readonly ruleTab: keyof typeof RULE_TABS;
   readonly view: keyof typeof VIEWS;
   readonly tab: keyof typeof TABS;
   /** The index of the message that is explained. */
@@ -43,9 +67,47 @@ export const BLANK_TRIAL: Trial = {
   schema: '',
   more: '',
   messages: '',
+  displaced: '',
 };
 
-export const BLANK: State = { ...BLANK_TRIAL, rules: '', view: 'tester', tab: 'why', chosen: 0 };
+export const BLANK_RULES: RuleWork = {
+  rules: '',
+  values: '',
+  schemas: '',
+  olderRules: '',
+  ruleMessages: '',
+};
+
+export const BLANK: State = {
+  ...BLANK_TRIAL,
+  ...BLANK_RULES,
+  view: 'tester',
+  tab: 'why',
+  ruleTab: 'review',
+  chosen: 0,
+};
+
+/** What a user types or opens, by the names that a notice gives them. */
+export const TEXTS = {
+  filter: 'the filter',
+  params: 'the parameters',
+  schema: 'the schema',
+  more: 'the other options',
+  messages: 'the messages',
+  rules: 'the rules',
+  values: 'the values for the template',
+  schemas: 'the schemas of the rules',
+  olderRules: 'the older rules',
+  ruleMessages: 'the messages for the rules',
+} satisfies Partial<Record<keyof State, string>>;
+
+export type TextField = keyof typeof TEXTS;
+
+export function textsIn(values: Partial<State>): [name: TextField, text: string][] {
+  return Object.entries(values).filter((entry): entry is [TextField, string] =>
+    Object.hasOwn(TEXTS, entry[0]),
+  );
+}
 
 /** Of the messages or the rules, in characters. */
 export const LONGEST_TEXT = 32_000_000;
@@ -55,7 +117,12 @@ export function setupOf({ filter, dialect, layout, params, schema, more }: Setup
 }
 
 export function trialOf(trial: Trial): Trial {
-  return { ...setupOf(trial), messages: trial.messages };
+  return { ...setupOf(trial), messages: trial.messages, displaced: '' };
+}
+
+export function ruleSourceOf(source: RuleSource): RuleSource {
+  const { rules, values, schemas, dialect, layout, params, more } = source;
+  return { rules, values, schemas, dialect, layout, params, more };
 }
 
 /** As the editors hold text. Spans would be off otherwise. */

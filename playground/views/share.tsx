@@ -3,7 +3,9 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { CopyButton } from '../parts/copy-button.js';
 import { counted } from '../parts/numbers.js';
 import { Trouble } from '../parts/problems.js';
+import { schemasIn } from '../state/file-texts.js';
 import { pack } from '../state/packing.js';
+import { hasCredentials, shared, type Consent } from '../state/sharing.js';
 import type { State } from '../state/state.js';
 
 /** In characters: what Chromium opens, and what survives most chats and mail. */
@@ -22,16 +24,28 @@ export function Share({ state }: { state: State }): JSX.Element {
 function ShareDialog({ state, onClose }: { state: State; onClose: () => void }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const [hasMessages, setHasMessages] = useState(true);
+  // A template's values may well be secrets.
+  const [consent, setConsent] = useState<Consent>({ messages: true, values: false });
   const link = useMemo(
-    () => new URL(`#${pack(hasMessages ? state : { ...state, messages: '' })}`, location.href).href,
-    [state, hasMessages],
+    () => new URL(`#${pack(shared(state, consent))}`, location.href).href,
+    [state, consent],
   );
+  const box = (name: keyof Consent, label: string): JSX.Element => (
+    <label>
+      <input
+        type="checkbox"
+        checked={consent[name]}
+        onChange={() => setConsent({ ...consent, [name]: !consent[name] })}
+      />{' '}
+      {label}
+    </label>
+  );
+  const schemas = [...schemasIn(state.schemas).keys()].join(', ');
   const fits = link.length <= LONGEST_LINK;
   return (
     <dialog ref={dialog} aria-labelledby="share-title" onClose={onClose}>
       <h2 id="share-title">Share this page</h2>
-      {hasMessages ? (
+      {consent.messages ? (
         <p class="caution">
           <strong>The link includes your messages</strong>, with the filter, its options and the
           rules. Anyone who has the link can read them.
@@ -39,14 +53,12 @@ function ShareDialog({ state, onClose }: { state: State; onClose: () => void }):
       ) : (
         <p>The link includes the filter, its options and the rules.</p>
       )}
-      <label>
-        <input
-          type="checkbox"
-          checked={hasMessages}
-          onChange={() => setHasMessages(!hasMessages)}
-        />{' '}
-        Include the messages
-      </label>
+      {schemas && <p>With the rules go {schemas}.</p>}
+      {hasCredentials(state) && (
+        <p>The user and the password in a broker's address are left out.</p>
+      )}
+      {box('messages', 'Include the messages')}
+      {state.values.trim() && box('values', 'Include the values for the template')}
       {fits ? (
         <input
           type="text"

@@ -1,15 +1,22 @@
 /** What the page can ask of a worker. */
-import { compareBrokers } from './brokers.js';
-import { check, offer } from './editing.js';
-import { foldedText } from './folded-text.js';
-import type { ModuleRequest } from './module.js';
-import { race } from './race.js';
-import { results } from './results.js';
+import { compareBrokers } from './trial/brokers.js';
+import { check, offer } from './trial/editing.js';
+import { foldedText } from './trial/folded-text.js';
+import { race } from './trial/race.js';
+import { results } from './trial/results.js';
 
 export type Progress = (fraction: number) => void;
 
-function notLoaded(): never {
-  throw new Error('This part of the page did not load. Check that its server runs, and reload.');
+type Work<Request, Answer> = (request: Request, progress: Progress) => Answer;
+
+/** For work that brings Prettier, YAML or the solver, which the first load does without. */
+function later<Request, Answer>(
+  load: () => Promise<Work<Request, Answer>>,
+): Work<Request, Promise<Answer>> {
+  const fail = (): never => {
+    throw new Error('This part of the page did not load. Check that its server runs, and reload.');
+  };
+  return async (request, progress) => (await load().catch(fail))(request, progress);
 }
 
 export const OPERATIONS = {
@@ -19,11 +26,12 @@ export const OPERATIONS = {
   foldedText,
   compareBrokers,
   race,
-  // These bring Prettier, YAML and the solver, which the first load does without.
-  module: async (request: ModuleRequest) =>
-    (await import('./module.js').catch(notLoaded)).moduleOf(request),
-  review: async ({ rules }: { rules: string }, progress: Progress) =>
-    (await import('./rule-review.js').catch(notLoaded)).reviewRules(rules, progress),
+  module: later(async () => (await import('./trial/module.js')).moduleOf),
+  setModule: later(async () => (await import('./rules/set-module.js')).setModuleOf),
+  checkRules: later(async () => (await import('./rules/rule-operations.js')).checkRules),
+  review: later(async () => (await import('./rules/rule-operations.js')).reviewRules),
+  deliveries: later(async () => (await import('./rules/rule-operations.js')).deliveries),
+  compareRules: later(async () => (await import('./rules/rule-operations.js')).compareRules),
 };
 
 export type Operation = keyof typeof OPERATIONS;

@@ -19,9 +19,12 @@ export const LAYERS = [
   ['playground/views'],
   ['playground/views/tester', 'playground/views/rules'],
   ['playground/views/inspector'],
+  ['playground/views/code', 'playground/views/messages'],
   ['playground/parts'],
   ['playground/client', 'playground/editors'],
   ['playground/worker'],
+  ['playground/worker/rules'],
+  ['playground/worker/trial'],
   ['playground/state'],
 
   ['broker'],
@@ -77,7 +80,7 @@ export const LAYERS = [
 const doors = (...names) => names.map((name) => `compiler/exports/${name}.js`);
 const runtime = ['runtime/index.js'];
 /** Each loads a large library, so only the command or the tab that needs it imports it. */
-const HEAVY = ['module/module', 'module/module-text', 'timing/profile'].map(
+const HEAVY = ['module/module', 'module/page-module', 'timing/profile'].map(
   (name) => `compiler/tools/${name}.js`,
 );
 const FOR_TOOLS = {

@@ -27,6 +27,9 @@ test.each([
   ['base64', encoded('base64')],
   ['base64url', encoded('base64url')],
   ['wrapped base64', encoded('base64', wrapped(76))],
+  ['base64 at 72 columns', encoded('base64', wrapped(72))],
+  ['base64 at 80 columns', encoded('base64', wrapped(80))],
+  ['base64 at 70 columns', encoded('base64', wrapped(70))],
   ['hex', encoded('hex')],
   ['wrapped hex', encoded('hex', wrapped(60))],
   ['spaced hex in capitals', encoded('hex', (text) => text.toUpperCase().replace(/../g, '$& '))],
@@ -128,6 +131,10 @@ describe('files', () => {
   test.each([
     ['JSON Lines', { 'a.jsonl': LINES }],
     ['UTF-16', { 'a.json': Buffer.from(`\uFEFF${JSON.stringify(MESSAGES)}`, 'utf16le') }],
+    [
+      'gzip, in several members',
+      { 'a.gz': Buffer.concat(LINES.split('\n').map((line) => gzipSync(`${line}\n`))) },
+    ],
     ['raw messages', Object.fromEntries(BYTES.map((bytes, at) => [`${at}.bin`, bytes]))],
   ])('dropping %s', async (_, files) => {
     const { drop, verdicts } = await openPlayground(START);
@@ -144,11 +151,20 @@ describe('files', () => {
     expect(await verdicts()).toEqual(['Unknown']);
   });
 
-  test('one that is not text is named, and replaces nothing', async () => {
+  test.each([
+    ['is cut short', (bytes) => bytes.subarray(0, -12)],
+    ['has a wrong checksum', (bytes) => bytes.fill(0, bytes.length - 8, bytes.length - 4)],
+  ])('gzip that %s is named, and replaces nothing', async (_, damage) => {
     const { drop, text, verdicts } = await openPlayground({ ...START, messages: LINES });
-    await drop({ 'a.jsonl.gz': gzipSync(LINES) });
-    expect(await text('.notice p')).toContain('a.jsonl.gz is not text in UTF-8');
+    await drop({ 'a.jsonl.gz': damage(gzipSync('{}\n{}')) });
+    expect(await text('.notice p')).toBe('a.jsonl.gz is gzip that is damaged or cut short.');
     expect(await verdicts()).toEqual(WANTED);
+  });
+
+  test('gzip that inflates past the limit is refused', async () => {
+    const { drop, text } = await openPlayground(START);
+    await drop({ 'a.gz': gzipSync(Buffer.alloc(40e6, ' ')) });
+    expect(await text('.notice p')).toBe('a.gz: this is more than 32 MB.');
   });
 });
 

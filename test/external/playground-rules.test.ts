@@ -64,11 +64,11 @@ test('a review that cannot be loaded says so', async () => {
   const { page, tab, text } = await openPlayground();
   await page
     .context()
-    .route(/rule-review/, (route) =>
+    .route(/rule-operations/, (route) =>
       route.fulfill({ contentType: 'text/javascript', body: 'export {' }),
     );
   await tab('Rule sets');
-  expect(await text('.trouble')).toContain('This part of the page did not load.');
+  expect(await text('.trouble >> nth=0')).toContain('This part of the page did not load.');
 });
 
 test("the emulator's file can be dropped", async () => {

@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import { LANES } from '../../client/lane.js';
 import { useAnswer } from '../../client/use-answer.js';
+import { Waiting } from '../../parts/waiting.js';
 import { Badge } from '../../parts/badge.js';
 import { counted } from '../../parts/numbers.js';
 import { Problems } from '../../parts/problems.js';
 import { DIALECTS } from '../../state/choices.js';
 import { type Trial } from '../../state/state.js';
 import type { Verdict } from '../../state/verdicts.js';
-import type { BrokerReport } from '../../worker/brokers.js';
-import { Waiting } from './waiting.js';
+import type { BrokerReport } from '../../worker/trial/brokers.js';
 
 const STANCES: Readonly<Record<BrokerReport['stance'], [look: Verdict, words: string]>> = {
   agrees: ['match', 'No known difference'],

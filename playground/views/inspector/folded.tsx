@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { LANES } from '../../client/lane.js';
 import { useAnswer } from '../../client/use-answer.js';
+import { Waiting } from '../../parts/waiting.js';
 import type { Setup } from '../../state/state.js';
-import { Waiting } from './waiting.js';
 
 export function Folded({ setup }: { setup: Setup }): JSX.Element {
   const folded = useAnswer(LANES.messages, 'foldedText', setup);

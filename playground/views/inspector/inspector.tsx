@@ -2,9 +2,9 @@ import type { JSX } from 'preact';
 import type { Page } from '../../client/use-page-state.js';
 import { TabPanel, Tabs } from '../../parts/tabs.js';
 import { setupOf, TABS, trialOf } from '../../state/state.js';
-import type { Account } from '../../worker/account.js';
+import type { Account } from '../../worker/trial/account.js';
+import { Code } from '../code/code.js';
 import { Brokers } from './brokers.js';
-import { Code } from './code.js';
 import { Folded } from './folded.js';
 import { Race } from './race.js';
 import { Why } from './why.js';
@@ -30,7 +30,7 @@ export function Inspector({
       <TabPanel id="tab" value={tab} class="details">
         {tab === 'why' && <Why account={account} />}
         {tab === 'folded' && <Folded setup={setupOf(state)} />}
-        {tab === 'code' && <Code setup={setupOf(state)} />}
+        {tab === 'code' && <Code source={setupOf(state)} />}
         {tab === 'brokers' && <Brokers trial={trialOf(state)} />}
         {tab === 'race' && <Race trial={trialOf(state)} />}
       </TabPanel>

@@ -5,7 +5,7 @@ import { useAnswer } from '../../client/use-answer.js';
 import { counted, grouped } from '../../parts/numbers.js';
 import { Trouble } from '../../parts/problems.js';
 import type { Trial } from '../../state/state.js';
-import type { RaceResult } from '../../worker/race.js';
+import type { RaceResult } from '../../worker/trial/race.js';
 
 export function Race({ trial }: { trial: Trial }): JSX.Element {
   const [heat, setHeat] = useState<{ number: number; trial: Trial }>();
@@ -40,8 +40,8 @@ const brief = (number: number): string =>
   number.toLocaleString('en', { maximumSignificantDigits: 2 });
 
 function Chart({ result }: { result: RaceResult }): JSX.Element {
-  const { generated, interpreted, messages, matches } = result;
-  const longest = Math.max(generated, interpreted);
+  const { generated, interpreted, parsed, messages, matches } = result;
+  const longest = Math.max(generated, interpreted, parsed ?? 0);
   const bar = (name: string, nanoseconds: number, look: string): JSX.Element => (
     <>
       <dt>{name}</dt>
@@ -54,11 +54,16 @@ function Chart({ result }: { result: RaceResult }): JSX.Element {
   return (
     <>
       <p class="sentence">
-        The generated code is <strong>{brief(interpreted / generated)} times</strong> as fast.
+        The generated code is <strong>{brief(interpreted / generated)} times</strong> as fast as the
+        interpreter
+        {parsed !== undefined &&
+          `, and ${brief(parsed / generated)} times as fast as parsing the JSON`}
+        .
       </p>
       <dl class="bars">
         {bar('Generated code', generated, 'ours')}
         {bar('Interpreter', interpreted, 'other')}
+        {parsed !== undefined && bar('JSON.parse alone', parsed, 'parser')}
       </dl>
       <p class="quiet">
         Time for one message in this browser, so shorter is faster. Both matched {grouped(matches)}{' '}

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { Badge } from '../../parts/badge.js';
 import { grouped } from '../../parts/numbers.js';
-import { Prose } from '../../parts/prose.js';
+import { Prose } from '../../editors/prose.js';
 import { CLAUSE_RESULTS } from '../../state/verdicts.js';
-import type { Account } from '../../worker/account.js';
+import type { Account } from '../../worker/trial/account.js';
 
 const [MOST_STEPS, DEEPEST_INDENT] = [200, 8];
 

@@ -1,10 +1,10 @@
 /** The rules in a column, with an arc between two that share messages. */
 import type { JSX } from 'preact';
 import { grouped } from '../../parts/numbers.js';
-import type { Relation, TopicReview } from '../../worker/rule-review.js';
+import type { Relation, TopicReview } from '../../worker/rules/rule-review.js';
 
 const [WIDTH, ROW, DOT_X, FURTHEST_REACH] = [360, 26, 170, 180];
-const [MOST_RULES, LONGEST_NAME] = [40, 20];
+const [MOST_RULES, LINE, LETTERS_PER_LINE, MOST_LINES] = [40, 14, 21, 12];
 
 const LEGEND: Readonly<Record<Relation['kind'], string>> = {
   overlap: 'overlaps',
@@ -13,6 +13,8 @@ const LEGEND: Readonly<Record<Relation['kind'], string>> = {
 };
 
 const ODDITIES = { never: 'never matches', always: 'takes every message' };
+
+type Rule = TopicReview['rules'][number];
 
 export function OverlapPicture({
   review: { rules, relations },
@@ -24,7 +26,14 @@ export function OverlapPicture({
   const telling = all.filter((index) => related.has(index) || rules[index]?.oddity);
   const drawn = (all.length > MOST_RULES ? telling : all).slice(0, MOST_RULES);
   if (drawn.length === 0) return <p>No two of these rules were found to overlap.</p>;
-  const heights = new Map(drawn.map((index, row) => [index, (row + 0.5) * ROW]));
+  const heights = new Map<number, number>();
+  let bottom = 0;
+  for (const index of drawn) {
+    const { name, oddity } = rules[index] as Rule;
+    const height = ROW + (linesOf(name).length - (oddity ? 0 : 1)) * LINE;
+    heights.set(index, bottom + height / 2);
+    bottom += height;
+  }
   const arcs = relations.filter((relation) => relation.rules.every((index) => heights.has(index)));
   const told = arcs.map(
     ({ kind, rules: [a, b] }) => `${rules[a]?.name} ${LEGEND[kind]} ${rules[b]?.name}`,
@@ -32,7 +41,7 @@ export function OverlapPicture({
   return (
     <figure class="overlaps">
       <svg
-        viewBox={`0 0 ${WIDTH} ${drawn.length * ROW}`}
+        viewBox={`0 0 ${WIDTH} ${bottom}`}
         role="img"
         aria-label={`Which rules overlap: ${told.join('; ') || 'none'}.`}
       >
@@ -53,10 +62,7 @@ export function OverlapPicture({
           </path>
         ))}
         {drawn.map((index) => (
-          <RuleDot
-            rule={rules[index] as TopicReview['rules'][number]}
-            y={heights.get(index) ?? 0}
-          />
+          <RuleDot rule={rules[index] as Rule} y={heights.get(index) ?? 0} />
         ))}
       </svg>
       <figcaption class="quiet">
@@ -86,18 +92,34 @@ function arc(from: number, to: number): string {
   return `M${start} ${from}C${reach} ${from} ${reach} ${to} ${start} ${to}`;
 }
 
-function RuleDot({ rule, y }: { rule: TopicReview['rules'][number]; y: number }): JSX.Element {
-  const { name, oddity } = rule;
-  // Names that are made of a topic's, a subscription's and a rule's differ at their ends.
-  const shown = name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name;
+/** Names are wrapped and not cut, as two may differ anywhere. */
+function linesOf(name: string): string[] {
+  const line = new RegExp(
+    `.{1,${LETTERS_PER_LINE}}$|.{8,${LETTERS_PER_LINE - 1}}[_/. -]|.{1,${LETTERS_PER_LINE}}`,
+    'gsu',
+  );
+  return name.slice(0, LETTERS_PER_LINE * MOST_LINES).match(line) ?? [];
+}
+
+/** All its words are on the left, where no arc runs. */
+function RuleDot({ rule: { name, oddity }, y }: { rule: Rule; y: number }): JSX.Element {
+  const lines = linesOf(name);
+  const top = -((lines.length - (oddity ? 0 : 1)) * LINE) / 2;
   return (
     <g class={oddity} transform={`translate(${DOT_X} ${y})`}>
-      <title>{name}</title>
-      <text class="name" x="-12">
-        {shown}
+      <text class="name">
+        {lines.map((line, at) => (
+          <tspan x="-12" y={top + at * LINE}>
+            {line}
+          </tspan>
+        ))}
       </text>
       <circle r="5" />
-      {oddity && <text x="12">{ODDITIES[oddity]}</text>}
+      {oddity && (
+        <text x="-12" y={top + lines.length * LINE}>
+          {ODDITIES[oddity]}
+        </text>
+      )}
     </g>
   );
 }

@@ -1,75 +1,97 @@
-import { yaml } from '@codemirror/lang-yaml';
-import { lineNumbers, placeholder } from '@codemirror/view';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo } from 'preact/hooks';
-import { LANES } from '../../client/lane.js';
-import { useAnswer } from '../../client/use-answer.js';
+import type { Destination } from '../../client/opening.js';
 import type { Page } from '../../client/use-page-state.js';
-import { select, showUnderlines } from '../../editors/underlines.js';
-import { useEditor } from '../../editors/use-editor.js';
+import { Examples } from '../../parts/examples.js';
 import { FileOpener } from '../../parts/file-opener.js';
 import { Panel } from '../../parts/panel.js';
-import { Problems, Trouble } from '../../parts/problems.js';
-import type { Trial } from '../../state/state.js';
-import { TopicFindings } from './findings.js';
+import { SetupChoices } from '../../parts/setup-choices.js';
+import { TabPanel, Tabs } from '../../parts/tabs.js';
+import { TextField } from '../../parts/text-field.js';
+import { schemasIn } from '../../state/file-texts.js';
+import { RULE_EXAMPLES } from '../../state/rule-examples.js';
+import { RULE_TABS, ruleSourceOf, type State } from '../../state/state.js';
+import { Code } from '../code/code.js';
+import { Compare } from './compare.js';
+import { Deliveries } from './deliveries.js';
+import { Review } from './review.js';
+import { RuleProblems } from './rule-problems.js';
+import { useRulesEditor, type RulesEditor } from './use-rules-editor.js';
 
-const QUIET_MILLISECONDS = 250;
+const DESTINATIONS: Partial<Record<State['ruleTab'], Destination>> = {
+  deliveries: 'ruleMessages',
+  compare: 'olderRules',
+};
 
 export function RuleSets({ page }: { page: Page }): JSX.Element {
-  const { rules } = page.state;
-  const review = useAnswer(LANES.slow, 'review', { rules }, QUIET_MILLISECONDS);
-  const { answer, error, isStale, progress } = review;
-  const { holder, view } = useEditor({
-    label: 'Rules',
-    text: rules,
-    onChange: (text) => page.change({ rules: text }),
-    extensions: () => [lineNumbers(), yaml(), placeholder("filters:\n  red: color = 'red'")],
-  });
-  useLayoutEffect(() => {
-    if (view && !isStale) showUnderlines(view, answer?.problems ?? []);
-  }, [view, answer, isStale]);
-
-  // Not drawn again at each key, as there may be thousands.
-  const topics = useMemo(() => {
-    const onTry = (trial: Trial): void => {
-      const changes = { ...trial, view: 'tester', tab: 'why', chosen: 0 } as const;
-      page.replace(changes, 'The tester now has the example, and the rules that it is about.');
-      document.getElementById('view-tester')?.focus();
-    };
-    return answer?.topics.map((topic) => <TopicFindings review={topic} onTry={onTry} />);
-  }, [answer]);
-
-  const meter = isStale && progress !== undefined && (
-    <progress aria-label="Reviewing" value={progress} />
-  );
+  const { state, change } = page;
+  const editor = useRulesEditor(page, 'rules');
+  const [tab, { view }] = [state.ruleTab, editor];
   return (
     <>
-      <div class="column">
-        <Panel title="Rules" controls={<FileOpener page={page} into="rules" />}>
-          <div ref={holder} class="editor rules" />
-          <p class="quiet footnote">
-            Paste or drop a manifest, or Service Bus rules from an ARM template or the emulator.
-          </p>
-        </Panel>
+      <Examples page={page} examples={RULE_EXAMPLES} />
+      <div class="column stays">
+        <RulesPanel page={page} editor={editor} />
       </div>
-      <div class="column">
-        <Panel title="Review" controls={meter} isBusy={isStale}>
-          <div class="rule-problems" aria-live="polite">
-            <Trouble text={error} />
-            <Problems
-              problems={answer?.problems ?? []}
-              text={rules}
-              onSelect={(span) => view && select(view, span)}
-            />
-          </div>
-          {topics}
-          {!topics?.length && !error && (
-            <p class="quiet empty">
-              {answer ? 'The review appears once there are rules with no errors.' : 'Reviewing…'}
-            </p>
-          )}
-        </Panel>
-      </div>
+      <section class="panel" aria-labelledby="rule-tab-title" data-takes={DESTINATIONS[tab]}>
+        <h2 id="rule-tab-title" class="for-readers">
+          {RULE_TABS[tab]}
+        </h2>
+        <Tabs
+          id="rule-tab"
+          label="What to do with the rules"
+          tabs={RULE_TABS}
+          value={tab}
+          onChange={(ruleTab) => change({ ruleTab })}
+        />
+        <RuleProblems editor={editor} />
+        <TabPanel id="rule-tab" value={tab} class="details">
+          {tab === 'review' && <Review page={page} view={view} />}
+          {tab === 'deliveries' && <Deliveries page={page} view={view} />}
+          {tab === 'code' && <Code source={ruleSourceOf(state)} />}
+          {tab === 'compare' && <Compare page={page} view={view} />}
+        </TabPanel>
+      </section>
     </>
+  );
+}
+
+function RulesPanel({
+  page,
+  editor: { holder, check },
+}: {
+  page: Page;
+  editor: RulesEditor;
+}): JSX.Element {
+  const { values, schemas } = page.state;
+  return (
+    <Panel title="Rules" controls={<FileOpener page={page} into="rules" />} isBusy={check.isStale}>
+      <div ref={holder} class="editor rules" />
+      {check.answer?.areBare ? (
+        <div class="footnote bare">
+          <p class="quiet">Each line is a filter, read with the tester's settings.</p>
+          <SetupChoices page={page} ownLayout={check.answer.ownLayout} />
+        </div>
+      ) : (
+        <p class="quiet footnote">
+          Paste or drop a manifest, a routes file, a template of AWS or Azure, or filters, one a
+          line.
+          {Array.from(schemasIn(schemas).keys(), (name) => (
+            <span class="tag">{name}</span>
+          ))}
+        </p>
+      )}
+      <details class="options">
+        <summary>
+          Values for a template
+          {values.trim() && <span class="tag">set</span>}
+        </summary>
+        <TextField
+          page={page}
+          name="values"
+          label="Values"
+          sample="Stage=dev, one a line, or ARM's parameters file"
+        />
+      </details>
+    </Panel>
   );
 }

@@ -8,13 +8,12 @@ import type { Page } from '../../client/use-page-state.js';
 import { clauseMarks, showClauses } from '../../editors/clause-marks.js';
 import { completion } from '../../editors/completion.js';
 import { highlighting, showLexemes } from '../../editors/highlighting.js';
-import { select, showUnderlines } from '../../editors/underlines.js';
+import { showUnderlines } from '../../editors/underlines.js';
 import { useEditor } from '../../editors/use-editor.js';
-import { Choice } from '../../parts/choice.js';
 import { Panel } from '../../parts/panel.js';
 import { Problems, Trouble } from '../../parts/problems.js';
-import { DIALECTS, LAYOUTS } from '../../state/choices.js';
-import { setupOf, type Setup } from '../../state/state.js';
+import { SetupChoices } from '../../parts/setup-choices.js';
+import { setupOf } from '../../state/state.js';
 import { OptionFields } from './option-fields.js';
 
 interface Props {
@@ -55,22 +54,7 @@ export function FilterPanel({ page, results }: Props): JSX.Element {
     if (view && !results.isStale) showClauses(view, results.answer?.account?.steps ?? []);
   }, [view, results.answer, results.isStale]);
 
-  const controls = (
-    <div class="controls choices">
-      <Choice
-        label="Dialect"
-        choices={DIALECTS}
-        value={state.dialect}
-        onChange={(dialect) => change({ dialect, layout: layoutFor(dialect, state.layout) })}
-      />
-      <Choice
-        label="Layout"
-        choices={LAYOUTS}
-        value={state.layout}
-        onChange={(layout) => change({ layout })}
-      />
-    </div>
-  );
+  const controls = <SetupChoices page={page} ownLayout={checked?.ownLayout} />;
   return (
     <Panel title="Filter" controls={controls} isBusy={isStale}>
       <div ref={holder} class="editor filter" />
@@ -79,15 +63,11 @@ export function FilterPanel({ page, results }: Props): JSX.Element {
         <Problems
           problems={checked?.diagnostics ?? []}
           text={state.filter}
-          onSelect={(span) => view && select(view, span)}
+          view={view}
+          isStale={isStale}
         />
       </div>
       <OptionFields page={page} problems={checked?.problems ?? {}} />
     </Panel>
   );
-}
-
-/** An event is no AMQP message. Any other layout may be meant, and the results say so if it does not fit. */
-function layoutFor(dialect: Setup['dialect'], layout: Setup['layout']): Setup['layout'] {
-  return layout === 'rhea' && (dialect === 'event' || dialect === 'pattern') ? 'json' : layout;
 }

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import type { Page } from '../../client/use-page-state.js';
-import { Prose } from '../../parts/prose.js';
+import { TextField } from '../../parts/text-field.js';
 import type { OptionField } from '../../state/state.js';
-import type { OptionProblems } from '../../worker/options.js';
+import type { OptionProblems } from '../../worker/trial/options.js';
 
 const FIELDS: readonly { name: OptionField; label: string; sample: string }[] = [
   { name: 'params', label: 'Parameters', sample: '{ "color": "red", "sizes": [1, 2] }' },
@@ -16,7 +16,7 @@ const FIELDS: readonly { name: OptionField; label: string; sample: string }[] = 
 
 export function OptionFields(props: { page: Page; problems: OptionProblems }): JSX.Element {
   const { page, problems } = props;
-  const { state, change } = page;
+  const { state } = page;
   return (
     <details class="options">
       <summary>
@@ -27,24 +27,8 @@ export function OptionFields(props: { page: Page; problems: OptionProblems }): J
           </span>
         ))}
       </summary>
-      {FIELDS.map(({ name, label, sample }) => (
-        <div class="field">
-          <label for={name}>{label}</label>
-          <textarea
-            id={name}
-            rows={Math.min(10, state[name].split('\n').length + 1)}
-            spellcheck={false}
-            autocapitalize="off"
-            placeholder={sample}
-            aria-invalid={problems[name] !== undefined}
-            aria-describedby={`${name}-problem`}
-            value={state[name]}
-            onInput={({ currentTarget }) => change({ [name]: currentTarget.value })}
-          />
-          <p id={`${name}-problem`} class="error">
-            <Prose text={problems[name] ?? ''} />
-          </p>
-        </div>
+      {FIELDS.map((field) => (
+        <TextField page={page} {...field} problem={problems[field.name]} />
       ))}
     </details>
   );

@@ -3,53 +3,57 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { LANES } from '../../client/lane.js';
 import { useAnswer } from '../../client/use-answer.js';
 import type { Page } from '../../client/use-page-state.js';
+import { Examples } from '../../parts/examples.js';
+import { FileOpener } from '../../parts/file-opener.js';
+import { Panel } from '../../parts/panel.js';
 import { EXAMPLES } from '../../state/examples.js';
-import { type Trial, trialOf } from '../../state/state.js';
+import { trialOf } from '../../state/state.js';
 import type { Verdict } from '../../state/verdicts.js';
 import { Inspector } from '../inspector/inspector.js';
+import { MessagesEditor } from '../messages/messages-editor.js';
 import { FilterPanel } from './filter-panel.js';
-import { MessagesPanel } from './messages-panel.js';
 import { ResultsPanel } from './results-panel.js';
 
 export function Tester({ page }: { page: Page }): JSX.Element {
-  const { state } = page;
+  const { state, change, notify } = page;
   const [only, setOnly] = useState<Verdict>();
   useLayoutEffect(() => setOnly(undefined), [state.messages]);
   const request = { ...trialOf(state), chosen: state.chosen, only };
   const results = useAnswer(LANES.messages, 'results', request);
+
+  const areEncoded = results.answer?.areEncoded;
+  useLayoutEffect(() => {
+    if (!areEncoded || state.layout === 'wire') return;
+    change({ layout: 'wire', displaced: '' });
+    notify({ text: 'These are encoded AMQP messages, so the layout is now wire.' });
+  }, [areEncoded]);
+
+  const choose = (chosen: number): void => {
+    change({ chosen });
+    setOnly(undefined);
+  };
   return (
     <>
-      <Examples page={page} />
+      <Examples page={page} examples={EXAMPLES} />
       <div class="column">
         <FilterPanel page={page} results={results} />
-        <MessagesPanel page={page} results={results} onChoose={() => setOnly(undefined)} />
+        <Panel title="Messages" controls={<FileOpener page={page} into="messages" />}>
+          <MessagesEditor
+            label="Messages"
+            text={state.messages}
+            results={results}
+            onChange={(messages) => change({ messages })}
+            onChoose={choose}
+          />
+          <p class="quiet footnote">
+            Paste or drop JSON, an array, JSON Lines, or AMQP bytes in base64 or hex.
+          </p>
+        </Panel>
       </div>
       <div class="column">
         <ResultsPanel page={page} results={results} only={only} onOnly={setOnly} />
         <Inspector page={page} account={results.answer?.account} />
       </div>
     </>
-  );
-}
-
-function Examples({ page: { state, change, replace } }: { page: Page }): JSX.Element {
-  const isShown = (trial: Trial): boolean =>
-    Object.entries(trial).every(([name, value]) => state[name as keyof Trial] === value);
-  const open = (trial: Trial): void => {
-    const changes = { ...trial, chosen: 0 };
-    if (Object.values(EXAMPLES).some(isShown)) change(changes);
-    else replace(changes, 'The example has replaced your filter and messages.');
-  };
-  return (
-    <div class="examples" role="group" aria-labelledby="examples">
-      <span id="examples" class="quiet">
-        Examples
-      </span>
-      {Object.entries(EXAMPLES).map(([name, trial]) => (
-        <button class="chip" aria-pressed={isShown(trial)} onClick={() => open(trial)}>
-          {name}
-        </button>
-      ))}
-    </div>
   );
 }

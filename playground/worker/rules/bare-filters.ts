@@ -1,0 +1,65 @@
+/** Rules that are only filters, one a line. */
+import type { FileRule } from '../../../compiler/exports/for-rule-files.js';
+import {
+  isJsonText,
+  scopeOf,
+  type Diagnostic,
+  type FilterDefinition,
+  type Span,
+} from '../../../compiler/exports/for-tools.js';
+import { isPatternForm } from '../../state/pattern-forms.js';
+import type { RuleSource } from '../../state/state.js';
+import { optionsOf } from '../trial/options.js';
+import { Reading } from '../trial/reading.js';
+import type { ReadRules } from './read-rules.js';
+
+/** A line that only YAML, or JSON over several lines, would have. */
+const OF_A_FILE =
+  /^\s*(["']?[\w$:.-]+["']?\s*:(\s|$)|---|- |```|\/[/*]|\[\s*([{\]]|$)|\{(?!.*\}\s*$))/;
+
+const isFilter = (line: string): boolean => !/^\s*(#|$)/.test(line);
+
+export function areBareFilters(text: string): boolean {
+  const lines = text.split('\n').filter(isFilter);
+  // One object is a whole file.
+  if (lines.length === 0 || (lines.length === 1 && isJsonText(lines.join()))) return false;
+  return !lines.some((line) => OF_A_FILE.test(line));
+}
+
+export function bareFiltersIn(source: RuleSource): ReadRules {
+  const { options, problems: ofOptions } = optionsOf({ ...source, schema: '' });
+  const [filters, problems]: [FileRule[], Diagnostic[]] = [[], []];
+  const scope = scopeOf(options);
+  let start = 0;
+  for (const [at, filter] of source.rules.split('\n').entries()) {
+    const dialect = isPatternForm(source.dialect) && !isJsonText(filter) ? 'event' : source.dialect;
+    if (isFilter(filter)) {
+      const { analysis, definition, diagnostics } = new Reading(
+        { ...source, schema: '', filter, dialect },
+        options,
+        ofOptions,
+        scope,
+      );
+      problems.push(...diagnostics.map((each) => shifted(each, start)));
+      const place = { file: '', line: at + 1, column: 1 };
+      if (analysis)
+        filters.push({
+          name: `line ${at + 1}`,
+          source: definition as FilterDefinition,
+          analysis,
+          ...place,
+        });
+    }
+    start += filter.length + 1;
+  }
+  const troubles = Object.values(ofOptions).map((problem) => `In the tester's options: ${problem}`);
+  const hasError = troubles.length > 0 || problems.some(({ severity }) => severity === 'error');
+  const file = { path: '', noun: 'filter', options, scope, filters, warnings: [] } as const;
+  return { file: hasError ? undefined : file, problems, troubles };
+}
+
+function shifted(diagnostic: Diagnostic, by: number): Diagnostic {
+  const { span, edit } = diagnostic;
+  const moved = ({ start, end }: Span): Span => ({ start: start + by, end: end + by });
+  return { ...diagnostic, span: moved(span), edit: edit && { ...edit, span: moved(edit.span) } };
+}
