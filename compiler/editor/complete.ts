@@ -3,11 +3,14 @@ import type { BuiltIn } from '../dialects/dialect.js';
 import type { Scope } from '../front/check/scope.js';
 import { backendOf, scopeOf, type CompileOptions } from '../options.js';
 import { ANY, describeType, LIST, STRING } from '../tree/types.js';
+import { completeStructure } from './complete-structure.js';
 import { FieldOffers } from './field-offers.js';
 import { keywordsAt } from './keywords.js';
+import { completionsOf, offersNear, offersStarting } from './matching.js';
 import type { Completion, Offer } from './offer.js';
 import { levelsAfter, type Level } from './position.js';
-import { wordAt, type Word } from './word.js';
+import { isRestOfWord } from './word-end.js';
+import { wordsAt, type Word } from './word.js';
 
 /** What fits at an offset in unfinished text and starts as the word there does, the likeliest first. */
 export function complete(text: string, offset: number, options: CompileOptions = {}): Completion[] {
@@ -16,22 +19,43 @@ export function complete(text: string, offset: number, options: CompileOptions =
   if (typeof text !== 'string') throw new TypeError('The text to complete must be a string.');
   if (!Number.isInteger(offset) || offset < 0 || offset > text.length)
     throw new RangeError(`The offset must be a whole number from 0 to ${text.length}.`);
-  const isReadable = text.length <= scope.limits.maxLength && isSql(text, scope);
-  const word = isReadable ? wordAt(text, offset, scope.dialect) : undefined;
-  if (word === undefined) return [];
+  if (text.length > scope.limits.maxLength) return [];
+  if (!isSql(text, scope)) return completeStructure(text, offset, scope);
+  for (const word of wordsAt(text, offset, scope.dialect)) {
+    const completions = completionsOfWord(word, text, scope);
+    if (completions.length > 0) return completions;
+  }
+  return [];
+}
+
+function completionsOfWord(word: Word, text: string, scope: Scope): Completion[] {
+  const { kind, typed, span, tail } = word;
+  const levels = levelsAfter(word.before, scope.dialect);
+  const { expected } = levels.at(-1) as Level;
   const isInMeta =
     scope.dialect.functions.has('META') &&
-    /\bMETA\s*\(\s*$/i.test(text.slice(0, word.span.start).slice(-64));
-  const all = isInMeta
-    ? metaNamesOf(scope)
-    : offersAt(levelsAfter(word.before, scope.dialect), scope, text);
-  const offers = all.filter(startsAs(word));
-  // A variable hides a property of the same name.
-  const labels = new Set<string>();
-  return offers
-    .filter(({ label }) => labels.size < labels.add(label).size)
-    .map(({ label, kind, detail }) => ({ label, kind, span: word.span, detail }));
+    /\bMETA\s*\(\s*$/i.test(text.slice(0, span.start).slice(-64));
+  const kinds = kind && KINDS_MEANT[kind];
+  const all = (isInMeta ? metaNamesOf(scope) : offersAt(levels, scope, text)).filter(
+    (offer) => kinds?.includes(offer.kind) ?? true,
+  );
+  // Without a schema, a name that resembles another is as right as any.
+  const isFreeName =
+    !scope.schema && kind === 'name' && (expected === 'condition' || expected === 'operand');
+  const starting = offersStarting(typed, all);
+  const isSlip = starting.length === 0 && !isFreeName && kind !== 'run';
+  const isInWord = typed !== '' || expected === 'key';
+  const end =
+    span.end + (tail !== '' && isInWord && isRestOfWord(typed, tail, all) ? tail.length : 0);
+  return completionsOf(isSlip ? offersNear(typed, all) : starting, { ...span, end });
 }
+
+/** An opening quote says what kind of thing is meant, and no keyword or function is several lexemes. */
+const KINDS_MEANT: Partial<Record<NonNullable<Word['kind']>, readonly Offer['kind'][]>> = {
+  string: ['value'],
+  quotedName: ['field'],
+  run: ['field', 'value'],
+};
 
 function offersAt(levels: readonly Level[], scope: Scope, text: string): Offer[] {
   const level = levels.at(-1) as Level;
@@ -96,14 +120,4 @@ function functionsOf({ dialect, functions }: Scope): Offer[] {
 function signatureOf(name: string, { parameters, result }: BuiltIn): string {
   const names = parameters.map((each) => each.name + (each.isOptional ? '?' : ''));
   return `${name}(${names.join(', ')}) gives ${describeType(result)}`;
-}
-
-/** An opening quote says what kind of thing is meant. */
-function startsAs({ kind, typed }: Word): (offer: Offer) => boolean {
-  const start = typed.toLowerCase();
-  const onlyKind = kind === 'string' ? 'value' : kind === 'quotedName' ? 'field' : undefined;
-  const fits = (text: string): boolean => text.toLowerCase().startsWith(start);
-  return (offer) =>
-    offer.kind === (onlyKind ?? offer.kind) &&
-    (start === '' || fits(offer.label) || (offer.aliases ?? []).some(fits));
 }

@@ -3,10 +3,8 @@ import { nearest } from '../diagnostics/nearest.js';
 import type { Span } from '../tree/span.js';
 import type { Completion, Offer } from './offer.js';
 
-/** Those that start as the text does. If there is none, the one that it misspells. */
-export function offersFor(typed: string, offers: readonly Offer[]): Offer[] {
-  const starting = offersStarting(typed, offers);
-  if (starting.length > 0) return starting;
+/** Those that the text is a slip for. */
+export function offersNear(typed: string, offers: readonly Offer[]): Offer[] {
   const meant = nearest(typed, offers.flatMap(spellingsOf));
   return offers.filter((offer) => meant !== undefined && spellingsOf(offer).includes(meant));
 }

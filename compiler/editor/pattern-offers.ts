@@ -123,11 +123,7 @@ function operandsAt(
   }
 }
 
-export function offerOf(
-  value: string | number | boolean,
-  kind: Offer['kind'],
-  detail: string,
-): Offer {
+function offerOf(value: string | number | boolean, kind: Offer['kind'], detail: string): Offer {
   const label = JSON.stringify(value);
   return { label, kind, detail, aliases: [label.replace(/^"|"$/g, '')] };
 }

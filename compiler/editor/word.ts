@@ -4,45 +4,66 @@ import { type Lexeme, lexemesOf } from '../front/parse/lexemes.js';
 import type { Span } from '../tree/span.js';
 
 export interface Word {
-  /** Undefined if nothing of it is typed yet. */
-  readonly kind: Lexeme['kind'] | undefined;
+  /** Undefined if nothing of it is typed yet. A run is a number, or a name that still lacks its quotes. */
+  readonly kind: Lexeme['kind'] | 'run' | undefined;
   /** Up to the cursor, without an opening quote. */
   readonly typed: string;
-  /** With the part after the cursor. */
+  /** Up to the cursor, or to a closing quote. */
   readonly span: Span;
+  /** The letters straight after the cursor, which may be its own or the next word's. */
+  readonly tail: string;
   readonly before: readonly Lexeme[];
 }
 
 const REST_OF_NAME = /^[\p{L}\p{N}\p{M}_$]*/u;
+const REST_OF_RUN = /^[^\s=<>!(),'"[\]]*/;
 
-/** Undefined in a comment, and straight after a value. What follows the cursor may be anything, so it is not read. */
-export function wordAt(text: string, offset: number, dialect: Dialect): Word | undefined {
+/** Such as `detail-t` or `-1`, then such as `order.t` or `2.`, and last such as `first n`. */
+const RUN = /[^\s=<>!(),'"[\].]+$/;
+const DOTTED_RUN = /[^\s=<>!(),'"[\]]+$/;
+const TWO_WORDS = /[\p{L}\p{N}_]+ [\p{L}\p{N}_]+$/u;
+
+const LONGEST_RUN = 100;
+
+/**
+ * The ways to read what is being typed, the likeliest first. None in a comment, or after a closing quote.
+ * What follows the cursor may be anything, so it is not lexed.
+ */
+export function wordsAt(text: string, offset: number, dialect: Dialect): Word[] {
   const lexemes = lexemesOf(text.slice(0, offset), dialect);
   const last = lexemes.at(-1)?.span.end === offset ? lexemes.at(-1) : undefined;
   const earlier = lexemes.filter(({ kind }) => kind !== 'comment');
   const rest = text.slice(offset);
-  const endOfName = offset + (REST_OF_NAME.exec(rest)?.[0].length ?? 0);
-  const wordOf = (
-    { span: { start } }: Lexeme,
-    kind: Word['kind'],
-    typed: string,
-    end: number,
-  ): Word => ({
+  const wordFrom = (start: number, kind: Word['kind']): Word => ({
     kind,
-    typed,
-    span: { start, end },
-    before: earlier.slice(0, -1),
+    typed: text.slice(start, offset),
+    span: { start, end: offset },
+    tail: (kind === 'run' ? REST_OF_RUN : REST_OF_NAME).exec(rest)?.[0] ?? '',
+    before: earlier.filter(({ span }) => span.start < start),
   });
   if (last?.isOpen) {
-    if (last.kind === 'comment') return undefined;
-    const end = offset + lengthToClose(last.text.charAt(0), rest);
-    return wordOf(last, last.kind, last.text.slice(1), end);
+    if (last.kind === 'comment') return [];
+    const span = { ...last.span, end: offset + lengthToClose(last.text.charAt(0), rest) };
+    return [{ ...wordFrom(span.start, last.kind), typed: last.text.slice(1), span, tail: '' }];
   }
-  if (last?.kind === 'name' || last?.kind === 'keyword')
-    return wordOf(last, 'name', last.text, endOfName);
-  if (last?.text.startsWith('@')) return wordOf(last, 'parameter', last.text, endOfName);
-  if (last && last.kind !== 'symbol' && last.kind !== 'comment') return undefined;
-  return { kind: undefined, typed: '', span: { start: offset, end: endOfName }, before: earlier };
+  if (last === undefined || last.kind === 'comment') return [wordFrom(offset, undefined)];
+  const isName = last.kind === 'name' || last.kind === 'keyword';
+  const plain =
+    isName || last.text.startsWith('@')
+      ? [wordFrom(last.span.start, isName ? 'name' : 'parameter')]
+      : last.kind === 'symbol'
+        ? [wordFrom(offset, undefined)]
+        : [];
+  const lead = text.slice(Math.max(0, offset - LONGEST_RUN), offset);
+  const runOf = (pattern: RegExp): Word[] => {
+    const start = offset - (pattern.exec(lead)?.[0].length ?? 0);
+    const isNew = start !== plain[0]?.span.start || plain[0].kind === 'parameter';
+    return isNew && earlier.some(({ span }) => span.start === start)
+      ? [wordFrom(start, 'run')]
+      : [];
+  };
+  const spaced = earlier.at(-2)?.kind === 'name' ? runOf(TWO_WORDS) : [];
+  return [...spaced, ...runOf(RUN), ...plain, ...runOf(DOTTED_RUN)];
 }
 
 /** 0 if the marks in the rest pair up with each other, so that none of them closes this one. */

@@ -8,6 +8,17 @@ import { ORDER_SCHEMA as schema } from '../../support/order-schema.js';
 const FLAT = { schema, layout: 'flat' };
 const EVENTS = { dialect: 'event', layout: 'json', schema };
 
+const ODD_NAMES = ['detail-type', 'order.id', 'first name', 'aws:id', '2fa'];
+const ODD = {
+  layout: 'flat',
+  schema: {
+    properties: {
+      level: { enum: [1, 10, 2.5, -3] },
+      ...Object.fromEntries(ODD_NAMES.map((name) => [name, {}])),
+    },
+  },
+};
+
 /** The bar is the cursor. */
 const at = (marked, options) => complete(marked.replace('|', ''), marked.indexOf('|'), options);
 
@@ -68,6 +79,21 @@ test.each([
   ['gift /* a */ A|', EVENTS, 'AND'],
   ['qty > 1|', FLAT, ''],
   ['{"sql": "|', FLAT, ''],
+  ['p.subjet|', {}, 'subject'],
+  ['colour|', FLAT, 'color'],
+  ["color = 'gren|", FLAT, "'green'"],
+  ['gift ADN|', FLAT, 'AND'],
+  ['late|', { layout: 'flat' }, ''],
+  [
+    'level = |',
+    { ...ODD, dialect: 'jms' },
+    '1 10 2.5 -3 level "detail-type" "order.id" "first name" "aws:id" "2fa"',
+  ],
+  ['level = 1|', ODD, '1 10'],
+  ['level IN (1, 1|', ODD, '10'],
+  ['level = 2.|', ODD, '2.5'],
+  ['level = -|', ODD, '-3'],
+  ['qty-q|', FLAT, 'qty'],
 ])('%s', (marked, options, labels) => {
   expect(
     at(marked, options)
@@ -84,6 +110,32 @@ test.each([
   ["color = '😀' OR data.t| > 1", "color = '😀' OR data.total > 1"],
 ])('the first completion of %s replaces the whole word', (marked, wanted) => {
   const [{ label, span }] = at(marked, FLAT);
+  const text = marked.replace('|', '');
+  expect(text.slice(0, span.start) + label + text.slice(span.end)).toBe(wanted);
+});
+
+test.each([
+  ['col|qty > 3', 'colorqty > 3'],
+  ['col|weight > 3', 'colorweight > 3'],
+  ['col|NOT gift', 'colorNOT gift'],
+  ['|qty > 3', 'colorqty > 3'],
+  ['col|or', 'color'],
+  ['col|our', 'color'],
+  ['dat|al > 1', 'data > 1'],
+  ['data.|total > 1', 'data.total > 1'],
+  ['data.t|qty > 1', 'data.totalqty > 1'],
+  ['p.subjet| = 1', 'p.subject = 1', {}],
+  ['detail-t| = 1', '[detail-type] = 1', ODD],
+  ['NOT detail-|type = 1', 'NOT [detail-type] = 1', ODD],
+  ['detail-t|level = 1', '[detail-type]level = 1', ODD],
+  ['order.i|', '[order.id]', { ...ODD, dialect: 'event' }],
+  ['order.i|', '"order.id"', { ...ODD, dialect: 'jms' }],
+  ['first n|', '[first name]', ODD],
+  ['aws:|', '[aws:id]', ODD],
+  ['2f|', '[2fa]', ODD],
+  ['level = 1|0', 'level = 1', ODD],
+])('the first completion of %s gives %s', (marked, wanted, options = FLAT) => {
+  const [{ label, span }] = at(marked, options);
   const text = marked.replace('|', '');
   expect(text.slice(0, span.start) + label + text.slice(span.end)).toBe(wanted);
 });
