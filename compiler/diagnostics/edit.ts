@@ -26,9 +26,39 @@ export interface Advice extends Correction {
   readonly hint: string;
 }
 
+export function adviceOf(advice: string | Advice): Advice {
+  return typeof advice === 'string' ? { hint: advice } : advice;
+}
+
 export function replacing(span: Span, text: string | undefined): Correction {
   return text === undefined ? {} : { edit: { span, text } };
 }
+
+/** For a keyword in the place of a symbol, which may touch its neighbours. */
+export function replacingByWord(filter: string, span: Span, word: string): Correction {
+  const before = /[^\s(]/.test(filter.charAt(span.start - 1)) ? ' ' : '';
+  return replacing(span, before + word + (/[^\s)]/.test(filter.charAt(span.end)) ? ' ' : ''));
+}
+
+/** Of the key that the path ends with. In a key with dots, `part` is the word to replace. */
+export function renaming(path: Path, meant: string, part = String(path.at(-1))): Correction {
+  const written = String(path.at(-1));
+  const words = written === part ? [part] : written.split('.');
+  if (words.filter((word) => word === part).length !== 1) return {};
+  const key = words.map((word) => (word === part ? meant : word)).join('.');
+  return { entryEdit: { kind: 'key', path, key } };
+}
+
+export function revaluing(path: Path, was: string, value: string | number | boolean): Correction {
+  return { entryEdit: { kind: 'value', path, was, value } };
+}
+
+export function listing(path: Path): Correction {
+  return { entryEdit: { kind: 'intoList', path } };
+}
+
+/** Gives the correction that puts in what was meant. */
+export type Correct<Meant = string> = (meant: Meant) => Correction;
 
 export function applied(text: string, { span, text: replacement }: Edit): string {
   return text.slice(0, span.start) + replacement + text.slice(span.end);

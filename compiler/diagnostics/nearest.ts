@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import type { Advice, Correct } from './edit.js';
 
 /** The candidate that `word` most likely misspells, if any is close. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
@@ -23,6 +24,18 @@ function isSwap(word: string, known: string): boolean {
 
 /** "Did you mean …?" if a candidate is close, else the fallback. */
 export function suggestion(word: string, candidates: Iterable<string>, fallback: string): string {
+  return suggested(word, candidates, fallback, () => ({})).hint;
+}
+
+/** The same, with its correction. */
+export function suggested(
+  word: string,
+  candidates: Iterable<string>,
+  fallback: string,
+  correct: Correct,
+): Advice {
   const match = nearest(word, candidates);
-  return match === undefined ? fallback : `Did you mean \`${match}\`?`;
+  return match === undefined
+    ? { hint: fallback }
+    : { hint: `Did you mean \`${match}\`?`, ...correct(match) };
 }

@@ -1,5 +1,6 @@
 /** How the amqp dialect names sections and fields. */
 import type { Problem } from '../diagnostics/diagnostic.js';
+import { type Correction, replacing } from '../diagnostics/edit.js';
 import { nearest } from '../diagnostics/nearest.js';
 import { oneOf, quote } from '../diagnostics/quote.js';
 import type { Reporter } from '../diagnostics/reporter.js';
@@ -61,14 +62,27 @@ export function resolveAmqpName(
   const known = knownFieldNamed(key.text);
   if (known?.section === section) return { place: known, type: known.type, steps: steps.slice(1) };
   const written =
-    /^[\w-]*/.exec(reporter.text.slice(key.span.start, key.span.start + 40))?.[0] ?? '';
-  reporter.error(unknownField(section, key.text, written, key.span));
+    /^\w*(?:-[a-z]\w*)*/i.exec(reporter.text.slice(key.span.start, key.span.start + 40))?.[0] ?? '';
+  const correct = (meant: KnownField, isHyphenated: boolean): Correction => {
+    const end = isHyphenated ? key.span.start + written.length : key.span.end;
+    return meant.section === section
+      ? replacing({ start: key.span.start, end }, meant.name)
+      : replacing({ start: head.span.start, end }, spell(meant));
+  };
+  reporter.error(unknownField(section, key.text, written, key.span, correct));
   return undefined;
 }
 
 /** `written` is the name with any hyphenated words that follow it. */
-export function unknownField(section: Section, name: string, written: string, span: Span): Problem {
-  const meant = nearestField(written) ?? nearestField(name);
+export function unknownField(
+  section: Section,
+  name: string,
+  written: string,
+  span: Span,
+  correct: (meant: KnownField, isHyphenated: boolean) => Correction,
+): Problem {
+  const ofWritten = nearestField(written);
+  const meant = ofWritten ?? nearestField(name);
   const names = oneOf(knownFieldsOf(section).map((field) => field.name));
   const hint = meant
     ? `Did you mean \`${spell(meant)}\`?`
@@ -78,6 +92,7 @@ export function unknownField(section: Section, name: string, written: string, sp
     message: `The ${section} section has no field ${quote(name)}.`,
     span,
     hint,
+    ...(meant && correct(meant, ofWritten !== undefined && written.includes('-'))),
   };
 }
 
@@ -101,10 +116,10 @@ export function sectionLookalike(name: string, key: string | undefined): Lookali
   const hint = `Did you mean the section \`${section}\`?`;
   if (!hasKnownFields(section)) {
     const isWord = section === 'footer' && !/^(f$|foot)/i.test(name);
-    return isWord ? undefined : { place: { section, name: key }, hint };
+    return isWord ? undefined : { place: { section, name: key }, hint, name: section };
   }
   const field = nearestField(key);
-  if (field?.section === section) return { place: field, hint };
+  if (field?.section === section) return { place: field, hint, name: section };
   return /^headers?$/i.test(name)
     ? {
         place: PRIORITY,

@@ -1,6 +1,7 @@
 /** Service Bus's system and user properties, as the AMQP fields that carry them. */
+import { replacing } from '../diagnostics/edit.js';
 import { NULL_VALUE, Timestamp, YEAR_ONE } from '../../runtime/index.js';
-import { suggestion } from '../diagnostics/nearest.js';
+import { suggested } from '../diagnostics/nearest.js';
 import { excerpt, oneOf, quote } from '../diagnostics/quote.js';
 import type { Reporter } from '../diagnostics/reporter.js';
 import type { Place } from '../tree/expression.js';
@@ -82,7 +83,8 @@ export function systemPropertyNamed(name: string): Place | undefined {
 export function systemLookalike(name: string): Lookalike | undefined {
   const isEveryday = /^(label|subject|to)$/i.test(name) && !SYSTEM_PROPERTIES.has(name);
   const place = isEveryday ? undefined : systemPropertyNamed(name);
-  return place && { place, hint: `For the system property, write \`${systemNameFor(place)}\`.` };
+  const meant = place && systemNameFor(place);
+  return place && { place, hint: `For the system property, write \`${meant}\`.`, name: meant };
 }
 
 export function userProperty(name: string): Place {
@@ -107,13 +109,14 @@ export function resolveAzureName(
     if (scope === 'user') return { place: userProperty(key.text), type: ANY, steps: [] };
     if (scope === 'sys') return resolveSystemName(key, reporter);
   }
-  const asOneName = excerpt(quoteAzureName(reporter.text.slice(span.start, span.end)));
-  const hint = `Only \`sys.\` and \`user.\` take a dot. For one name, write ${asOneName}.`;
+  const asOneName = quoteAzureName(reporter.text.slice(span.start, span.end));
+  const hint = `Only \`sys.\` and \`user.\` take a dot. For one name, write ${excerpt(asOneName)}.`;
   reporter.error({
     code: 'syntax',
     message: 'The azure dialect has no nested values.',
     span,
     hint,
+    ...replacing(span, asOneName),
   });
   return undefined;
 }
@@ -126,8 +129,8 @@ function resolveSystemName({ text, span }: Name, reporter: Reporter): Resolved |
     return { place, type: place.type, steps: [], alwaysExists: true, isUnknowable };
   }
   const names = ALL_PROPERTIES.map(([name]) => name);
-  const hint = suggestion(text, names, `Use ${oneOf(names)}.`);
+  const advice = suggested(text, names, `Use ${oneOf(names)}.`, (meant) => replacing(span, meant));
   const message = `There is no system property ${quote(text)}.`;
-  reporter.error({ code: 'unknown-field', message, span, hint });
+  reporter.error({ code: 'unknown-field', message, span, ...advice });
   return undefined;
 }

@@ -1,4 +1,5 @@
 /** What the azure dialect takes, and the service refuses when a rule is created. */
+import { replacing } from '../diagnostics/edit.js';
 import { childrenOf, type Expression, isCondition } from '../tree/expression.js';
 import { systemName } from './azure-names.js';
 import type { Refusal } from './dialect.js';
@@ -27,7 +28,11 @@ export function refusalOfService(node: Expression, text: string): Refusal | unde
       return undefined;
     case 'field':
       return systemName(node.place) === 'Label' && /subject/i.test(text)
-        ? { what: '`sys.Subject`', hint: 'Write `sys.Label`, which is the same field.' }
+        ? {
+            what: '`sys.Subject`',
+            hint: 'Write `sys.Label`, which is the same field.',
+            ...replacing(node.span, 'sys.Label'),
+          }
         : undefined;
     case 'isNull':
       return (node.operand.written ?? node.operand).kind === 'field' &&

@@ -1,4 +1,5 @@
 import type { Value } from '../../runtime/index.js';
+import type { Advice } from '../diagnostics/edit.js';
 import type { Reporter } from '../diagnostics/reporter.js';
 import type { Expression, FunctionName, Place, RulesName } from '../tree/expression.js';
 import type { Section } from '../tree/sections.js';
@@ -103,12 +104,13 @@ export interface Lookalike {
   /** In a layout that lacks this place, the property is meant. */
   readonly place: Place;
   readonly hint: string;
+  /** What to write for the name, if that is all it takes. */
+  readonly name?: string;
 }
 
-export interface Refusal {
+export interface Refusal extends Advice {
   /** The rest of a sentence that starts with "The broker refuses". */
   readonly what: string;
-  readonly hint: string;
 }
 
 export interface Parameter {

@@ -69,6 +69,12 @@ function ownedBy(owner: string, place: Place | undefined): ForeignName | undefin
   return place && { owner, place };
 }
 
+/** Undefined if the dialect has no name for it, or one with other values, so that a clause would need more than a new name. */
+export function plainSpellingOf(place: Place, dialect: Dialect): string | undefined {
+  const spelling = dialect.spellField(place);
+  return VALUES.has(spelling ?? '') ? undefined : spelling;
+}
+
 export function howToRead(place: Place, dialect: Dialect): string {
   const own = dialect.spellField(place);
   const spelling = own ?? amqp.spellField(place) ?? '';

@@ -11,7 +11,15 @@ export interface Operands {
   readonly isNegated?: boolean;
 }
 
-type Advice = (operands: Required<Operands>, dialect: Dialect) => string;
+export interface Rewording {
+  readonly hint: string;
+  /** What to write for the operator, with any NOT before it. */
+  readonly operator?: string;
+  /** What to write for the operator and its operands. */
+  readonly clause?: string;
+}
+
+type Advice = (operands: Required<Operands>, dialect: Dialect) => string | Rewording;
 
 export const BODY_IS_UNREAD =
   'Only the event dialect reads a body, and only as JSON or as text. Otherwise, have the sender copy the value into a property.';
@@ -19,16 +27,19 @@ export const BODY_IS_UNREAD =
 export const ACTION_IS_NO_FILTER =
   "SET and REMOVE belong to a Service Bus rule's action, which changes a message. Give the rule's filter alone.";
 
-const startsWith: Advice = (operands) => `Write ${like(operands, [operands.text, ''])}.`;
-const endsWith: Advice = (operands) => `Write ${like(operands, ['', operands.text])}.`;
+const startsWith: Advice = (operands) => asClause(like(operands, [operands.text, '']));
+const endsWith: Advice = (operands) => asClause(like(operands, ['', operands.text]));
 
 const contains: Advice = (operands, dialect) =>
-  `For part of a string, write ${like(operands, ['', operands.text, ''])}. ${listAdvice(operands, dialect)}`;
+  `For part of a string, write ${quote(like(operands, ['', operands.text, '']))}. ${listAdvice(operands, dialect)}`;
 
 const ignoresCase: Advice = ({ subject, text, isNegated }, { functions }) => {
   const operator = negated('LIKE', isNegated);
   return functions.has('LOWER')
-    ? `LIKE is case-sensitive. Write ${quote(`LOWER(${subject}) ${operator} ${spellText(text.toLowerCase())}`)}.`
+    ? asClause(
+        `LOWER(${subject}) ${operator} ${spellText(text.toLowerCase())}`,
+        'LIKE is case-sensitive. ',
+      )
     : `LIKE is case-sensitive. Only the amqp dialect has \`LOWER(x) ${operator} …\`.`;
 };
 
@@ -37,8 +48,17 @@ const noRegex: Advice = ({ isNegated }) =>
 
 const writing =
   (operator: string, opposite = operator): Advice =>
-  ({ isNegated }) =>
-    `Write \`${isNegated ? opposite : operator}\`.`;
+  ({ isNegated }) => {
+    const meant = isNegated ? opposite : operator;
+    return { hint: `Write \`${meant}\`.`, operator: meant };
+  };
+
+const exclusiveOr: Advice = ({ isNegated }) =>
+  `Write \`${isNegated ? '(a AND b) OR NOT (a OR b)' : '(a OR b) AND NOT (a AND b)'}\`.`;
+
+function asClause(clause: string, lead = ''): Rewording {
+  return { hint: `${lead}Write ${quote(clause)}.`, clause };
+}
 
 /** By words in upper case, without underscores. */
 const ADVICE: readonly (readonly [RegExp, Advice])[] = [
@@ -55,7 +75,7 @@ const ADVICE: readonly (readonly [RegExp, Advice])[] = [
   [/^ILIKE$/, ignoresCase],
   [/^(REGEXP?(LIKE)?|RLIKE|MATCH(ES)?|SIMILAR|GLOB)$/, noRegex],
   [/^(XPATH|XQUERY|JSONPATH)$/, () => BODY_IS_UNREAD],
-  [/^XOR$/, writing('(a OR b) AND NOT (a AND b)', '(a AND b) OR NOT (a OR b)')],
+  [/^XOR$/, exclusiveOr],
   [/^(EQ|EQUALS?)$/, writing('=', '<>')],
   [/^NEQ?$/, writing('<>', '=')],
   [/^GT$/, writing('>', '<=')],
@@ -69,12 +89,13 @@ export function operatorAdvice(
   word: string,
   dialect: Dialect,
   { subject = 'x', text = 'text', isNegated = false }: Operands = {},
-): string | undefined {
+): Rewording | undefined {
   const whole = word.toUpperCase().replaceAll('_', '');
   // As in `NOT_CONTAINS` and `notEquals`.
   const plain = whole.replace(/^NOT/, '');
   const operands = { subject, text, isNegated: isNegated !== (plain !== whole) };
-  return ADVICE.find(([words]) => words.test(plain))?.[1](operands, dialect);
+  const advice = ADVICE.find(([words]) => words.test(plain))?.[1](operands, dialect);
+  return typeof advice === 'string' ? { hint: advice } : advice;
 }
 
 export function listAdvice(
@@ -107,5 +128,5 @@ export function noNestedValues({ name }: Dialect): string {
 function like({ subject, isNegated }: Required<Operands>, parts: readonly string[]): string {
   const pattern = parts.map((part) => part.replace(/[%_!]/g, '!$&')).join('%');
   const escape = pattern.includes('!') ? " ESCAPE '!'" : '';
-  return quote(`${subject} ${negated('LIKE', isNegated)} ${spellText(pattern)}${escape}`);
+  return `${subject} ${negated('LIKE', isNegated)} ${spellText(pattern)}${escape}`;
 }

@@ -1,5 +1,6 @@
 /** JMS headers, as the AMQP fields that carry them. */
-import { nearest, suggestion } from '../diagnostics/nearest.js';
+import { replacing } from '../diagnostics/edit.js';
+import { nearest, suggested } from '../diagnostics/nearest.js';
 import { excerpt, quote } from '../diagnostics/quote.js';
 import type { Reporter } from '../diagnostics/reporter.js';
 import type { Place } from '../tree/expression.js';
@@ -59,7 +60,7 @@ export function headerFor(place: Place): string | undefined {
 export function headerLookalike(name: string): Lookalike | undefined {
   const meant = /^jms/i.test(name) ? nearest(name, JMS_HEADERS.keys()) : undefined;
   const place = JMS_HEADERS.get(meant ?? '');
-  return place && { place, hint: `Did you mean \`${meant}\`?` };
+  return place && { place, hint: `Did you mean \`${meant}\`?`, name: meant };
 }
 
 /** Qpid JMS shows a string id with one of these prefixes, so that is how people copy it. */
@@ -81,9 +82,11 @@ export function resolveJmsName(
   if (header) return { place: header, type: header.type, otherwise: header.otherwise, steps };
   if (!head.isQuoted && isHeaderLike(name)) {
     const asProperty = `If a property is meant, write "${excerpt(name)}".`;
-    const hint = suggestion(name, JMS_HEADERS.keys(), asProperty);
+    const advice = suggested(name, JMS_HEADERS.keys(), asProperty, (meant) =>
+      replacing(span, meant),
+    );
     const message = `There is no JMS header ${quote(name)}.`;
-    reporter.error({ code: 'unknown-field', message, span, hint });
+    reporter.error({ code: 'unknown-field', message, span, ...advice });
     return undefined;
   }
   return { place: { section: 'application_properties', name }, type: ANY, steps };

@@ -1,6 +1,7 @@
 /** The search for mistakes that compile. It runs only if somebody reads the warnings. */
 import { constantValue } from '../../back/interpret/evaluation.js';
 import type { Problem } from '../../diagnostics/diagnostic.js';
+import { replacing } from '../../diagnostics/edit.js';
 import { quote } from '../../diagnostics/quote.js';
 import { negated } from '../../dialects/foreign-operators.js';
 import { spellText } from '../../dialects/literals.js';
@@ -15,6 +16,7 @@ import {
 import { DATE_TEXT, STRING, TIMESTAMP } from '../../tree/types.js';
 import { bareValues } from './bare-values.js';
 import { lookalike } from './lookalikes.js';
+import { isStringAt } from './problems.js';
 import type { Scope } from './scope.js';
 import { areComparable } from './type-rules.js';
 import { patternInSql } from './wildcards.js';
@@ -60,6 +62,10 @@ function foreignWildcard({ operand, pattern, escape }: Like, text: string): Prob
     message: `LIKE takes ${quote(meant.wildcard)} literally. Its wildcards are % for any run, and _ for one character.`,
     span: pattern.span,
     hint: `Write ${quote(`${negated('LIKE', isNegated)} ${spellText(meant.pattern)}`)}. If the text is meant as it is, use \`${isNegated ? '<>' : '='}\`, or add an ESCAPE.`,
+    ...replacing(
+      pattern.span,
+      isStringAt(text, pattern.span) ? spellText(meant.pattern) : undefined,
+    ),
   };
 }
 

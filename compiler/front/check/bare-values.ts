@@ -1,6 +1,8 @@
 /** `action = myAction`: a string without its quotes reads as a second property. */
 import type { Problem } from '../../diagnostics/diagnostic.js';
+import { replacing } from '../../diagnostics/edit.js';
 import { excerpt, quote } from '../../diagnostics/quote.js';
+import { spellText } from '../../dialects/literals.js';
 import type { Expression, Field } from '../../tree/expression.js';
 import { STRING } from '../../tree/types.js';
 import type { Scope } from './scope.js';
@@ -21,6 +23,7 @@ export function bareValues(nodes: readonly Expression[], text: string, scope: Sc
       message: `This compares two properties, as ${quote(name)} has no quotes.`,
       span,
       hint: `For a string, write '${excerpt(name)}'. If the property is meant, write ${quote(`user.${name}`)}.`,
+      ...replacing(span, spellText(name)),
     }));
 }
 

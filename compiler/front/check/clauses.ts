@@ -1,6 +1,8 @@
+import { type Correction, replacing, replacingByWord, withAdvice } from '../../diagnostics/edit.js';
 import type { Comparator } from '../../../runtime/index.js';
 import * as runtime from '../../../runtime/index.js';
 import { constantValue } from '../../back/interpret/evaluation.js';
+import type { Problem } from '../../diagnostics/diagnostic.js';
 import { spellName } from '../../dialects/dialect.js';
 import { constant, type Condition, type Expression } from '../../tree/expression.js';
 import { spanning, type Span } from '../../tree/span.js';
@@ -24,11 +26,26 @@ export function checkComparison(context: Context, syntax: Syntax<'comparison'>):
   const left = context.expression(syntax.left);
   const right = context.expression(syntax.right);
   if (isWrittenNull(context, syntax.left) || isWrittenNull(context, syntax.right)) {
-    return reject(context, problems.nullComparison(comparator, span));
+    const correction = asNullTest(syntax, context.reporter.text);
+    return reject(context, { ...problems.nullComparison(comparator, span), ...correction });
   }
   warnOfQuotedName(context, syntax.right);
   const node = comparison(context, comparator, left, right, span);
   return node.kind === 'comparison' ? comparisonWithSynonym(context.scope.dialect, node) : node;
+}
+
+function asNullTest({ comparator, left, right }: Syntax<'comparison'>, text: string): Correction {
+  const test = comparator === '=' ? 'IS NULL' : 'IS NOT NULL';
+  const isNull = (side: Syntax): boolean => side.kind === 'literal' && side.value === null;
+  const between = text.slice(left.span.end, right.span.start).trimEnd();
+  const operator = /(?:^|[\s)])(=|<>|!=)$/.exec(between)?.[1];
+  if (operator === undefined) return {};
+  const start = left.span.end + between.length - operator.length;
+  if (isNull(right)) return replacingByWord(text, { start, end: right.span.end }, test);
+  const subject = text.slice(right.span.start, right.span.end);
+  return isNull(left) && right.kind === 'reference' && between.trim() === operator
+    ? replacing(spanning(left.span, right.span), `${subject} ${test}`)
+    : {};
 }
 
 export function checkEquality(
@@ -146,17 +163,26 @@ function mayCompare(
   if (areComparable(rules, comparator, left.type, right.type)) {
     if (dialect.readsTimesInText && comparator !== '=' && comparator !== '<>')
       for (const side of [left, right].filter(looksLikeTime)) reporter.warn(problems.noTime(side));
-    const isEquality = schema !== undefined && (comparator === '=' || comparator === '<>');
-    const problem =
-      isEquality && (strangeValue(schema, left, right) ?? strangeValue(schema, right, left));
+    const isEquality = comparator === '=' || comparator === '<>';
+    const strange = (field: Expression, value: Expression): Problem | undefined =>
+      schema &&
+      strangeValue(schema, field, value, (meant) =>
+        replacing(
+          value.span,
+          problems.isStringAt(reporter.text, value.span) ? dialect.spellValue(meant) : undefined,
+        ),
+      );
+    const problem = isEquality && (strange(left, right) ?? strange(right, left));
     if (problem) reporter.error(problem);
     return !problem;
   }
   const clash = areComparable(rules, '=', left.type, right.type)
     ? problems.unordered(comparator, (left.type === ANY ? right : left).type, dialect, span)
     : problems.incomparable(left, right, span);
-  const hint = problems.dateAdvice(dialect, left) ?? problems.dateAdvice(dialect, right);
-  const problem = { ...clash, hint: hint ?? clash.hint };
+  const [ofLeft, ofRight] = [left, right].map((side) =>
+    problems.dateAdvice(dialect, side, reporter.text),
+  );
+  const problem = withAdvice(clash, ofLeft ?? ofRight);
   const isTolerated =
     toleratedRules !== undefined &&
     areComparable(toleratedRules, comparator, left.type, right.type);

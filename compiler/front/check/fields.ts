@@ -1,4 +1,5 @@
-import type { Resolved } from '../../dialects/dialect.js';
+import { type Correct, replacing, withAdvice } from '../../diagnostics/edit.js';
+import { type Resolved, spellName } from '../../dialects/dialect.js';
 import {
   type Condition,
   constant,
@@ -49,10 +50,8 @@ function resolve(
   reference: Syntax<'reference'>,
 ): Resolved | undefined {
   const resolved = scope.dialect.resolve(reference, reporter);
-  if (resolved === undefined) {
-    const hint = adviceOnUnresolved(reference, reporter.text, scope);
-    reporter.amendAdvice(hint === undefined ? undefined : { hint });
-  }
+  if (resolved === undefined)
+    reporter.amendAdvice(adviceOnUnresolved(reference, reporter.text, scope));
   return resolved?.place.isInEvent
     ? { ...resolved, place: placeOn(scope.layout, resolved.place) }
     : resolved;
@@ -74,12 +73,21 @@ function fieldOf(
   if (variable) return withSteps(context, start, outline, resolved.steps);
   if (scope.schema && place.section === 'application_properties') {
     if (!outline) return rejectUndeclared(context, resolved, reference);
-    if (!place.ignoresCase) warnOfSlip(context, place.name, scope.schema, head.span);
+    if (!place.ignoresCase)
+      warnOfSlip(
+        context,
+        place.name,
+        scope.schema,
+        head.span,
+        asProperty(context, resolved, reference),
+      );
   }
   if (!scope.layout.holds(place)) {
     const problem = notInLayout(reporter.quote(span), scope.layout.name, span);
-    const asProperty = sectionAsProperty(reference, reporter.text, scope);
-    reporter.warn(asProperty ? { ...problem, hint: `${asProperty} ${problem.hint}` } : problem);
+    const advice = sectionAsProperty(reference, reporter.text, scope);
+    reporter.warn(
+      withAdvice(problem, advice && { ...advice, hint: `${advice.hint} ${problem.hint}` }),
+    );
   }
   return withSteps(context, start, outline, resolved.steps);
 }
@@ -99,12 +107,17 @@ function withSteps(
     const fits = demand(context, holder, wanted, user) === holder;
     if (!fits) outline = undefined;
     if (isName(step)) {
+      const asKey: Correct = (meant) =>
+        replacing(step.span, spellName(context.scope.dialect, meant));
       const inner = outline && outlineAt(outline, step.text);
       if (outline && !inner) {
         const shown = context.reporter.quote(holder.span);
-        return reject(context, unknownKey(shown, step.text, outline.entries.keys(), step.span));
+        return reject(
+          context,
+          unknownKey(shown, step.text, outline.entries.keys(), step.span, asKey),
+        );
       }
-      if (outline) warnOfSlip(context, step.text, outline, step.span);
+      if (outline) warnOfSlip(context, step.text, outline, step.span, asKey);
       steps.push(step.text);
       outline = inner;
     } else {
@@ -117,24 +130,53 @@ function withSteps(
   return { ...start, steps, type };
 }
 
-function warnOfSlip({ reporter }: Context, key: string, holder: Outline, span: Span): void {
-  const slip = likelySlip(key, holder, span);
+function warnOfSlip(
+  { reporter }: Context,
+  key: string,
+  holder: Outline,
+  span: Span,
+  correct: Correct,
+): void {
+  const slip = likelySlip(key, holder, span, correct);
   if (slip) reporter.warn(slip);
+}
+
+/** Replaces the property's name, and keeps the prefix before it and the steps after it. */
+function asProperty(
+  { scope: { dialect } }: Context,
+  { place, steps }: Resolved,
+  reference: Syntax<'reference'>,
+): Correct {
+  const afterPrefix = reference.steps.length > steps.length ? reference.steps[0] : undefined;
+  return (name) =>
+    afterPrefix
+      ? replacing(afterPrefix.span, spellName(dialect, name))
+      : replacing(
+          reference.head.span,
+          dialect.spellPlace({ section: place.section, name }, steps.length > 0),
+        );
 }
 
 function rejectUndeclared(
   context: Context,
-  { place, steps }: Resolved,
+  resolved: Resolved,
   reference: Syntax<'reference'>,
 ): Constant {
   const { scope, reporter } = context;
   const { span } = reference;
-  const problem = unknownProperty(place.name, scope.schema?.entries.keys() ?? [], span);
+  const { place, steps } = resolved;
+  const known = scope.schema?.entries.keys() ?? [];
+  const problem = unknownProperty(
+    place.name,
+    known,
+    span,
+    asProperty(context, resolved, reference),
+  );
   const keys = steps.filter(isName).map(({ text }) => text);
-  const hint =
+  const advice =
     sectionAsProperty(reference, reporter.text, scope) ??
     adviceOnProperty({ place, steps: keys, span }, reporter.text, scope);
-  return reject(context, { ...problem, hint: hint ?? problem.hint });
+  return reject(context, withAdvice(problem, advice));
 }
 
 /** The application property that an expression names. */

@@ -1,5 +1,6 @@
 /** Text that parses, but not as its writer thought. Errors in such text take their hints from here. */
 import type { Problem } from '../../diagnostics/diagnostic.js';
+import { replacing } from '../../diagnostics/edit.js';
 import { excerpt, quote } from '../../diagnostics/quote.js';
 import { NO_COMMENTS, startsSqlComment } from '../../dialects/comments.js';
 import type { Syntax } from '../../tree/syntax.js';
@@ -40,7 +41,11 @@ export function warnOfStringAsName({ scope, reporter }: Context, clause: Syntax)
     !(scope.schema?.entries.has(name) ?? looksLikeName(name, parameters))
   )
     return;
-  reporter.warnOfCause(stringAsName(name, scope.dialect.quoteName(name), clause));
+  const quoted = scope.dialect.quoteName(name);
+  reporter.warnOfCause({
+    ...stringAsName(name, quoted, clause),
+    ...replacing(subject.span, quoted),
+  });
 }
 
 /** A header's `x-tenant`, or the `retry-count` beside `@retryCount`. */

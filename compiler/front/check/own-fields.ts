@@ -2,6 +2,7 @@
 import type { Layout } from '../../back/emit/layout.js';
 import { LAYOUTS } from '../../back/layouts/index.js';
 import type { Problem } from '../../diagnostics/diagnostic.js';
+import { type Correct, replacing } from '../../diagnostics/edit.js';
 import { nearest } from '../../diagnostics/nearest.js';
 import { oneOf, quote } from '../../diagnostics/quote.js';
 import { spellText } from '../../dialects/literals.js';
@@ -27,7 +28,9 @@ export function checkMeta(context: Context, { args, span }: Syntax<'call'>): Exp
   if (place === undefined)
     return reject(
       context,
-      unknownMeta(name ?? (only?.kind === 'reference' ? only.head.text : ''), span),
+      unknownMeta(name ?? (only?.kind === 'reference' ? only.head.text : ''), span, (call) =>
+        replacing(span, call),
+      ),
     );
   if (!scope.layout.holds(place)) {
     const others = Object.values(LAYOUTS).flatMap((each) => (each.holds(place) ? each.name : []));
@@ -37,14 +40,16 @@ export function checkMeta(context: Context, { args, span }: Syntax<'call'>): Exp
   return { kind: 'field', place, steps: [], type: place.type, span };
 }
 
-export function unknownMeta(written: string, span: Span): Problem {
+export function unknownMeta(written: string, span: Span, correct: Correct): Problem {
   const meant = nearest(written, META_NAMES);
+  const call = meant && `META(${spellText(meant)})`;
   return {
     code: 'unknown-field',
     message: "META takes the name of one of the message's own fields, in single quotes.",
     span,
-    hint: meant
-      ? `Did you mean ${quote(`META(${spellText(meant)})`)}?`
+    ...(call && correct(call)),
+    hint: call
+      ? `Did you mean ${quote(call)}?`
       : `Use ${oneOf(META_NAMES)}, or an annotation that starts with x-.`,
   };
 }

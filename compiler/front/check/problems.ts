@@ -2,11 +2,13 @@
 import * as runtime from '../../../runtime/index.js';
 import type { Comparator } from '../../../runtime/index.js';
 import type { Problem } from '../../diagnostics/diagnostic.js';
-import { nearest, suggestion } from '../../diagnostics/nearest.js';
+import { type Advice, type Correct, replacing } from '../../diagnostics/edit.js';
+import { nearest, suggested } from '../../diagnostics/nearest.js';
 import { excerpt, oneOf, quote } from '../../diagnostics/quote.js';
 import { DATE_DEMAND } from '../../dialects/amqp-functions.js';
 import type { BuiltIn, Dialect, Parameter, Refusal } from '../../dialects/dialect.js';
 import { operatorAdvice } from '../../dialects/foreign-operators.js';
+import { spellText } from '../../dialects/literals.js';
 import type { Expression } from '../../tree/expression.js';
 import type { Span } from '../../tree/span.js';
 import type { Name, Syntax } from '../../tree/syntax.js';
@@ -76,14 +78,26 @@ export function unordered(
 }
 
 /** The hint for a date in a string, in a dialect that never reads one as a time. */
-export function dateAdvice({ rules }: Dialect, operand: Expression): string | undefined {
+export function dateAdvice(
+  { rules }: Dialect,
+  operand: Expression,
+  text: string,
+): Advice | undefined {
   const { timestamps } = runtime[rules];
   if (timestamps === 'convert' || operand.kind !== 'constant') return undefined;
   const time = typeof operand.value === 'string' ? runtime.parseDate(operand.value) : undefined;
   if (time === undefined) return undefined;
   return timestamps === 'number'
-    ? `A time is a number of milliseconds here: write \`${time}\`.`
-    : 'This dialect does not read a string as a date. Pass a Date as a parameter.';
+    ? {
+        hint: `A time is a number of milliseconds here: write \`${time}\`.`,
+        ...replacing(operand.span, isStringAt(text, operand.span) ? String(time) : undefined),
+      }
+    : { hint: 'This dialect does not read a string as a date. Pass a Date as a parameter.' };
+}
+
+/** Whether a constant is written out, and is not a parameter or computed. */
+export function isStringAt(text: string, { start, end }: Span): boolean {
+  return /^(?:'[^']*')+$|^(?:"[^"]*")+$/.test(text.slice(start, end));
 }
 
 export function badDate(span: Span): Problem {
@@ -115,35 +129,48 @@ export function danglingEscape(span: Span): Problem {
   return { code: 'bad-pattern', message, span, hint: 'Double the escape to match it literally.' };
 }
 
-export function unknownProperty(name: string, known: Iterable<string>, span: Span): Problem {
+export function unknownProperty(
+  name: string,
+  known: Iterable<string>,
+  span: Span,
+  correct: Correct,
+): Problem {
   const fallback = 'Add it to the schema. If a string is meant, put it in single quotes.';
   const message = `The schema has no property ${quote(name)}.`;
-  return { code: 'unknown-property', message, span, hint: suggestion(name, known, fallback) };
+  return { code: 'unknown-property', message, span, ...suggested(name, known, fallback, correct) };
 }
 
 export function unknownFunction(
-  { name: { text, span }, args: [subject, value] }: Syntax<'call'>,
+  { name: { text, span }, args, span: whole }: Syntax<'call'>,
   filter: string,
   dialect: Dialect,
 ): Problem {
-  const foreign = operatorAdvice(text, dialect, {
+  const [subject, value] = args;
+  const operands = {
     subject:
       subject?.kind === 'reference'
         ? filter.slice(subject.span.start, subject.span.end)
         : undefined,
     text: value?.kind === 'literal' && typeof value.value === 'string' ? value.value : undefined,
-  });
+  };
+  const foreign = operatorAdvice(text, dialect, operands);
+  const isPlain =
+    args.length === 2 && operands.subject !== undefined && operands.text !== undefined;
   const known = [...dialect.functions.keys()];
   const fallback = `The functions are ${oneOf(known)}. The host's own are called as \`vendor:name(…)\`.`;
-  const hint =
+  const advice =
     known.length === 0
-      ? `The ${dialect.name} dialect has no functions; amqp has. For EXISTS, write IS NOT NULL.`
-      : suggestion(text, known, fallback);
+      ? {
+          hint: `The ${dialect.name} dialect has no functions; amqp has. For EXISTS, write IS NOT NULL.`,
+        }
+      : suggested(text, known, fallback, (meant) => replacing(span, meant));
   return {
     code: 'unknown-function',
     message: `There is no function ${quote(text)}.`,
     span,
-    hint: foreign ?? hint,
+    ...(foreign
+      ? { hint: foreign.hint, ...replacing(whole, isPlain ? foreign.clause : undefined) }
+      : advice),
   };
 }
 
@@ -167,8 +194,10 @@ export function badArgument(name: string, parameter: Parameter, span: Span): Pro
 
 export function unboundParameter(name: string, bound: Iterable<string>, span: Span): Problem {
   const message = `The parameter ${quote(`@${name}`)} has no value.`;
-  const hint = suggestion(name, bound, 'Give it one in `params`.');
-  return { code: 'unbound-parameter', message, span, hint };
+  const advice = suggested(name, bound, 'Give it one in `params`.', (meant) =>
+    replacing(span, /^\p{L}[\p{L}\d_]*$/u.test(meant) ? `@${meant}` : undefined),
+  );
+  return { code: 'unbound-parameter', message, span, ...advice };
 }
 
 export function badParameter(name: string, dialect: Dialect, span: Span): Problem {
@@ -181,24 +210,32 @@ export function badParameter(name: string, dialect: Dialect, span: Span): Proble
 export function hyphenatedName(written: string, quoted: string, span: Span): Problem {
   const message = `${quote(written)} is a subtraction.`;
   const hint = `For one name, write ${excerpt(quoted)}. To subtract, put spaces around the minus.`;
-  return { code: 'hyphenated-name', message, span, hint };
+  return { code: 'hyphenated-name', message, span, hint, ...replacing(span, quoted) };
 }
 
 export function bareDate(written: string, span: Span): Problem {
   const hint = `For a date, write '${written}'. To subtract, put spaces around the minus.`;
-  return { code: 'hyphenated-name', message: `${quote(written)} is a subtraction.`, span, hint };
+  return {
+    code: 'hyphenated-name',
+    message: `${quote(written)} is a subtraction.`,
+    span,
+    hint,
+    ...replacing(span, spellText(written)),
+  };
 }
 
 export function quotedNameAsValue({ text, span }: Name): Problem {
   const message = `Double quotes make ${quote(text)} the name of a property.`;
   const hint = `For a string, write '${excerpt(text)}'. For the property, drop the quotes.`;
-  return { code: 'suspicious-name', message, span, hint };
+  return { code: 'suspicious-name', message, span, hint, ...replacing(span, spellText(text)) };
 }
 
 export function unregisteredFunction({ text, span }: Name, registered: Iterable<string>): Problem {
   const message = `No function ${quote(text)} is registered, so the call is always NULL.`;
-  const hint = suggestion(text, registered, 'The host can register it in `functions`.');
-  return { code: 'unregistered-function', message, span, hint };
+  const advice = suggested(text, registered, 'The host can register it in `functions`.', (meant) =>
+    replacing(span, meant),
+  );
+  return { code: 'unregistered-function', message, span, ...advice };
 }
 
 export function notInLayout(text: string, layout: string, span: Span): Problem {
@@ -224,19 +261,31 @@ export function unknownKey(
   key: string,
   known: Iterable<string>,
   span: Span,
+  correct: Correct,
 ): Problem {
   const keys = [...known];
   const fallback = `Its keys include ${oneOf(keys.slice(0, 12).map(quote)) || 'none'}.`;
   const message = `The schema has no ${quote(key)} in ${holder}.`;
-  return { code: 'unknown-property', message, span, hint: suggestion(key, keys, fallback) };
+  return { code: 'unknown-property', message, span, ...suggested(key, keys, fallback, correct) };
 }
 
 /** Undefined unless a key that the schema allows, but does not name, is close to one that it names. */
-export function likelySlip(key: string, { entries }: Outline, span: Span): Problem | undefined {
+export function likelySlip(
+  key: string,
+  { entries }: Outline,
+  span: Span,
+  correct: Correct,
+): Problem | undefined {
   const meant = entries.has(key) ? undefined : nearest(key, entries.keys());
   if (meant === undefined) return undefined;
   const message = `The schema allows other keys, but does not name ${quote(key)}.`;
-  return { code: 'suspicious-name', message, span, hint: `Did you mean ${quote(meant)}?` };
+  return {
+    code: 'suspicious-name',
+    message,
+    span,
+    hint: `Did you mean ${quote(meant)}?`,
+    ...correct(meant),
+  };
 }
 
 export function notInMessages(text: string, span: Span): Problem {
@@ -246,19 +295,18 @@ export function notInMessages(text: string, span: Span): Problem {
 
 export function refusedByOwnBroker(
   { name, brokerName = name }: Dialect,
-  { what, hint }: Refusal,
+  { what, ...advice }: Refusal,
   span: Span,
 ): Problem {
-  return { code: 'target-refuses', message: `${brokerName} refuses ${what}.`, span, hint };
+  return { code: 'target-refuses', message: `${brokerName} refuses ${what}.`, span, ...advice };
 }
 
 /** An error as a warning, for a clause that the dialect lets compile. */
-export function alwaysFails({ message, span, hint }: Problem): Problem {
+export function alwaysFails(problem: Problem): Problem {
   return {
+    ...problem,
     code: 'always-fails',
-    message: `${message} This fails whenever it meets a value.`,
-    span,
-    hint,
+    message: `${problem.message} This fails whenever it meets a value.`,
   };
 }
 

@@ -1,6 +1,7 @@
 import { numberOf } from '../../../runtime/index.js';
 import type { Problem } from '../../diagnostics/diagnostic.js';
-import { suggestion } from '../../diagnostics/nearest.js';
+import { type Correct } from '../../diagnostics/edit.js';
+import { suggested } from '../../diagnostics/nearest.js';
 import { excerpt, oneOf, quote } from '../../diagnostics/quote.js';
 import { event } from '../../dialects/event.js';
 import { spellText } from '../../dialects/literals.js';
@@ -16,6 +17,7 @@ export function strangeValue(
   schema: Outline,
   field: Expression,
   constant: Expression,
+  correct: Correct<JsonScalar>,
 ): Problem | undefined {
   if (field.kind !== 'field' || field.place.convert || constant.kind !== 'constant')
     return undefined;
@@ -30,7 +32,11 @@ export function strangeValue(
     code: 'unknown-value',
     message: `By the schema, ${quote(print(field, event))} is never ${excerpt(spell(value))}.`,
     span: constant.span,
-    hint: typeof value === 'string' ? suggestion(spell(value), spelt, fallback) : fallback,
+    ...(typeof value === 'string'
+      ? suggested(spell(value), spelt, fallback, (meant) =>
+          correct(values[spelt.indexOf(meant)] as JsonScalar),
+        )
+      : { hint: fallback }),
   };
 }
 

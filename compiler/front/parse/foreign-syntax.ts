@@ -1,9 +1,10 @@
 /** Finds another tool's syntax behind a syntax error, which the token at fault would not show. */
 import type { Problem } from '../../diagnostics/diagnostic.js';
+import { type Advice, replacing, withAdvice } from '../../diagnostics/edit.js';
 import { excerpt, quote } from '../../diagnostics/quote.js';
 import { NO_COMMENTS, startsSqlComment } from '../../dialects/comments.js';
 import type { Dialect } from '../../dialects/dialect.js';
-import { foreignName, howToRead } from '../../dialects/foreign-names.js';
+import { foreignName, howToRead, plainSpellingOf } from '../../dialects/foreign-names.js';
 import {
   ACTION_IS_NO_FILTER,
   BODY_IS_UNREAD,
@@ -33,9 +34,8 @@ export function withForeignSyntax(problem: Problem, text: string, dialect: Diale
   const site = { text, problem, before, after: text.slice(start, start + REACH), dialect };
   const cause = selectorPrefix(site) ?? action(site) ?? comment(site) ?? bodyQuery(site);
   if (cause) return cause;
-  const hint =
-    quantifier(site) ?? everyItem(site) ?? listSearch(site) ?? method(site) ?? dottedName(site);
-  return hint === undefined ? problem : { ...problem, hint };
+  const hint = quantifier(site) ?? everyItem(site) ?? listSearch(site);
+  return withAdvice(problem, hint === undefined ? (method(site) ?? dottedName(site)) : { hint });
 }
 
 const PREFIXES = /^(\s*)((?:(?:no_)?(?:hyphenated_props|convert_string_expressions):\s*){1,4})/;
@@ -56,7 +56,9 @@ function selectorPrefix({ text, dialect }: Site): Problem | undefined {
   }
   const written = prefixes.trimEnd();
   const message = `${quote(written)} is a switch that only ActiveMQ takes.`;
-  return syntaxError(message, spanAt(lead.length, written), hints.join(' '));
+  // With the other steps undone, the filter would compile and mean something else.
+  const removal = hints.length === 1 ? replacing(spanAt(lead.length, prefixes), '') : {};
+  return { ...syntaxError(message, spanAt(lead.length, written), hints.join(' ')), ...removal };
 }
 
 const ACTION =
@@ -125,20 +127,28 @@ function listSearch({ before, after, dialect }: Site): string | undefined {
 }
 
 /** `name.startsWith('a')`, whose error is at the bracket, or at the dot in a dialect without dots. */
-function method({ before, after, dialect }: Site): string | undefined {
+function method({ problem, before, after, dialect }: Site): Advice | undefined {
   const lead = /[\w.]*$/.exec(before)?.[0] ?? '';
-  const [, subject, word, text] = /^([\w.]+)\.(\w+)\((?:'([^']*)')?/.exec(lead + after) ?? [];
-  return word && operatorAdvice(word, dialect, { subject, text });
+  const [call = '', subject, word, text, close] =
+    /^([\w.]+)\.(\w+)\((?:'([^']*)'(\))?)?/.exec(lead + after) ?? [];
+  const advice = word === undefined ? undefined : operatorAdvice(word, dialect, { subject, text });
+  const span = spanAt(problem.span.start - lead.length, call);
+  return advice && { hint: advice.hint, ...replacing(span, close && advice.clause) };
 }
 
 /** `amqp.correlation_id`, in a dialect without dots. */
-function dottedName({ before, after, dialect }: Site): string | undefined {
+function dottedName({ problem, before, after, dialect }: Site): Advice | undefined {
   const name = /(?<![\w.])\w+$/.exec(before)?.[0];
   const key = /^\.\[?([\w-]+)/.exec(after)?.[1];
   const place = name && key && !dialect.hasPaths && foreignName(name, key)?.place;
   if (!place) return undefined;
   const advice = howToRead(place, dialect);
-  return dialect.spellField(place) ? `${advice} Only the amqp dialect has sections.` : advice;
+  const hint = dialect.spellField(place) ? `${advice} Only the amqp dialect has sections.` : advice;
+  const span = spanAt(problem.span.start - name.length, `${name}.${key}`);
+  return {
+    hint,
+    ...replacing(span, after.startsWith('.[') ? undefined : plainSpellingOf(place, dialect)),
+  };
 }
 
 function spanAt(start: number, written: string): Span {

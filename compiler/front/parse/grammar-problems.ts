@@ -2,10 +2,12 @@
 import { Token } from 'antlr4ts/Token.js';
 import { FilterLexer } from '../../../generated/parser/FilterLexer.js';
 import type { Problem } from '../../diagnostics/diagnostic.js';
+import { type Advice, replacing } from '../../diagnostics/edit.js';
 import { nearest } from '../../diagnostics/nearest.js';
 import { excerpt, quote } from '../../diagnostics/quote.js';
 import type { Dialect } from '../../dialects/dialect.js';
 import { negated, operatorAdvice, QUANTIFIER_FORM } from '../../dialects/foreign-operators.js';
+import { spanning } from '../../tree/span.js';
 import { syntaxError } from './token-problems.js';
 import { endsOperand, isKeyword, spanOf, textOf, unquote } from './tokens.js';
 
@@ -17,7 +19,7 @@ interface Stop {
   readonly dialect: Dialect;
 }
 
-type Reading = readonly [expected: string, hint: string];
+type Reading = readonly [expected: string, advice: string | Advice];
 
 const OPERATOR_WORDS = ['AND', 'OR', 'NOT', 'LIKE', 'ESCAPE', 'BETWEEN', 'IN', 'IS'];
 
@@ -29,10 +31,10 @@ export function unexpectedToken(
   const found = tokens[index] as Token;
   const [before, after] = [tokens.slice(0, index), tokens.slice(index + 1)];
   const stop = { found, previous: before.at(-1), before, after, dialect };
-  const [expected, hint] =
+  const [expected, advice] =
     inQuantifier(stop) ?? afterKeyword(stop) ?? afterOperand(stop) ?? beforeOperand(stop);
   const met = found.type === Token.EOF ? 'the filter ends' : `found ${quote(textOf(found))}`;
-  return syntaxError(`Expected ${expected}, but ${met}.`, spanOf(found), hint);
+  return syntaxError(`Expected ${expected}, but ${met}.`, spanOf(found), advice);
 }
 
 /** Only the event dialect has these tokens. */
@@ -76,7 +78,7 @@ function afterKeyword(stop: Stop): Reading | undefined {
     case FilterLexer.EXISTS:
       return ['`(`', `Write \`EXISTS(name)\`. ${reservedHint(previous, dialect)}`];
     case FilterLexer.DOT:
-      return ['a name', isKeyword(found) ? reservedHint(found, dialect) : pathHint(dialect)];
+      return ['a name', isKeyword(found) ? asName(found, dialect) : pathHint(dialect)];
     case FilterLexer.COLON:
       return ["a function's name", 'A colon is for `vendor:name(…)`. Compare with `=`.'];
     default:
@@ -122,7 +124,7 @@ function afterOperand(stop: Stop): Reading | undefined {
   }
 }
 
-function operatorHint(stop: Stop, previous: Token): string {
+function operatorHint(stop: Stop, previous: Token): string | Advice {
   const { found, dialect } = stop;
   if (/^(SELECT|WHERE)$/i.test(textOf(previous))) {
     return 'A filter is the condition alone, without SELECT or WHERE.';
@@ -156,7 +158,7 @@ function beforeOperand({ found, previous, before, dialect }: Stop): Reading {
   return ['a value', isKeyword(found) ? `${missing} ${reservedHint(found, dialect)}` : missing];
 }
 
-function wordHint({ found, before, after, dialect }: Stop): string | undefined {
+function wordHint({ found, before, after, dialect }: Stop): string | Advice | undefined {
   if (found.type !== FilterLexer.NAME) return undefined;
   const word = textOf(found).toUpperCase();
   const isNegated = before.at(-1)?.type === FilterLexer.NOT;
@@ -164,23 +166,41 @@ function wordHint({ found, before, after, dialect }: Stop): string | undefined {
     return `Only the jms and event dialects have BETWEEN. Write two comparisons: \`${isNegated ? 'x < 1 OR x > 9' : 'x >= 1 AND x <= 9'}\`.`;
   // The string may follow a second word, as in STARTS WITH.
   const string = after.slice(0, 2).find(({ type }) => type === FilterLexer.STRING);
+  const field = fieldBefore(before);
   const operands = {
-    subject: fieldBefore(before),
+    subject: field?.map(textOf).join(''),
     text: string && unquote(textOf(string)),
     isNegated,
   };
   const keyword = nearest(word, OPERATOR_WORDS) ?? (word === 'RO' ? 'OR' : undefined);
-  return operatorAdvice(word, dialect, operands) ?? (keyword && `Did you mean \`${keyword}\`?`);
+  const advice = operatorAdvice(word, dialect, operands);
+  if (advice === undefined) {
+    const isOurs = keyword !== undefined && dialect.reserved.has(keyword);
+    const correction = replacing(spanOf(found), isOurs ? keyword : undefined);
+    return keyword && { hint: `Did you mean \`${keyword}\`?`, ...correction };
+  }
+  const { hint, operator, clause } = advice;
+  const [first, last] = operator
+    ? [isNegated ? before.at(-1) : found, found]
+    : [field?.[0], string];
+  return first && last
+    ? { hint, ...replacing(spanning(spanOf(first), spanOf(last)), operator ?? clause) }
+    : hint;
 }
 
 /** The names and dots that the tokens end with, before any NOT. */
-function fieldBefore(tokens: readonly Token[]): string | undefined {
+function fieldBefore(tokens: readonly Token[]): Token[] | undefined {
   const end = tokens.findLastIndex(({ type }) => type !== FilterLexer.NOT) + 1;
   const lead = tokens.slice(0, end);
   const start =
     lead.findLastIndex(({ type }) => type !== FilterLexer.NAME && type !== FilterLexer.DOT) + 1;
-  const field = lead.slice(start).map(textOf).join('');
-  return field === '' || field.startsWith('.') ? undefined : field;
+  const field = lead.slice(start);
+  return field[0]?.type === FilterLexer.NAME ? field : undefined;
+}
+
+function asName(keyword: Token, dialect: Dialect): Advice {
+  const quoted = dialect.quoteName(textOf(keyword));
+  return { hint: reservedHint(keyword, dialect), ...replacing(spanOf(keyword), quoted) };
 }
 
 function reservedHint(keyword: Token, dialect: Dialect): string {

@@ -2,8 +2,9 @@
 import { Token } from 'antlr4ts/Token.js';
 import { FilterLexer } from '../../../generated/parser/FilterLexer.js';
 import type { Problem } from '../../diagnostics/diagnostic.js';
+import { type Advice, replacing } from '../../diagnostics/edit.js';
 import { type Limits, tooDeep } from '../../diagnostics/limits.js';
-import { suggestion } from '../../diagnostics/nearest.js';
+import { suggested } from '../../diagnostics/nearest.js';
 import { quote } from '../../diagnostics/quote.js';
 import type { Reporter } from '../../diagnostics/reporter.js';
 import { MOST_DIAGNOSTICS } from '../../diagnostics/warnings.js';
@@ -62,7 +63,7 @@ export function parseAction(reporter: Reporter, limits: Limits): StatementSyntax
   return typeof parsed === 'number' ? [] : parsed.map((rule) => builder.statement(rule));
 }
 
-function expected(what: string, found: Token, hint: string): Problem {
+function expected(what: string, found: Token, hint: string | Advice): Problem {
   const met = found.type === Token.EOF ? 'the action ends' : `found ${quote(textOf(found))}`;
   return syntaxError(`Expected ${what}, but ${met}.`, spanOf(found), hint);
 }
@@ -89,6 +90,8 @@ function unexpected(found: Token, before: readonly Token[]): Problem {
   return expected(
     'SET or REMOVE',
     found,
-    suggestion(textOf(found), ['SET', 'REMOVE'], ACTION_FORM),
+    suggested(textOf(found), ['SET', 'REMOVE'], ACTION_FORM, (verb) =>
+      replacing(spanOf(found), verb),
+    ),
   );
 }

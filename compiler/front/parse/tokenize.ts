@@ -138,7 +138,8 @@ function problemInName(
   if (/^[a-z]\w*$/i.test(name)) return undefined;
   const validLength = dialect.bareName.exec(name)?.[0].length ?? 0;
   if (validLength === name.length) return undefined;
-  return badNameCharacter(text, token.startIndex + skip + validLength, name, dialect);
+  const span = { ...spanOf(token), start: token.startIndex + skip };
+  return badNameCharacter(text, span.start + validLength, span, dialect);
 }
 
 /** Stretches a name over the hyphens of a known one, such as `p.content-type`. */

@@ -15,13 +15,13 @@ function subjectAt(context: PartContext): Field {
 }
 
 export function lowerDirect(subject: string, context: PartContext): Lowered {
-  const problem = wildcardInDirect(subject);
+  const problem = wildcardInDirect(subject, context.path);
   if (problem) context.warn(problem);
   return { condition: equals(subjectAt(context), subject), plain: subject };
 }
 
 export function lowerTopic(topic: string, context: PartContext): Lowered {
-  const problem = foreignTopic(topic);
+  const problem = foreignTopic(topic, context.path);
   if (problem) context.warn(problem);
   return {
     condition: topic === '#' ? constant(true, NO_SPAN) : matchTopic(subjectAt(context), topic),

@@ -1,5 +1,6 @@
 /** Service Bus's correlation filter: equality on each field that is given. */
-import { suggestion } from '../../diagnostics/nearest.js';
+import { renaming } from '../../diagnostics/edit.js';
+import { suggested } from '../../diagnostics/nearest.js';
 import { oneOf, quote } from '../../diagnostics/quote.js';
 import { SYSTEM_PROPERTIES, userProperty } from '../../dialects/azure-names.js';
 import type { Place } from '../../tree/expression.js';
@@ -57,7 +58,7 @@ function systemEquality(key: string, part: Part): Lowered {
   return part.context.error(
     'unknown-field',
     `A correlation filter has no field ${quote(key)}.`,
-    suggestion(key, KEYS, `Use ${oneOf(KEYS)}.`),
+    suggested(key, KEYS, `Use ${oneOf(KEYS)}.`, (meant) => renaming(part.context.path, meant)),
   );
 }
 

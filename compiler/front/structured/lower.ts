@@ -1,5 +1,6 @@
 /** Turns a structured filter into the typed tree that SQL gives, so that it folds, emits and indexes alike. */
-import { suggestion } from '../../diagnostics/nearest.js';
+import { renaming } from '../../diagnostics/edit.js';
+import { suggested } from '../../diagnostics/nearest.js';
 import { oneOf, quote } from '../../diagnostics/quote.js';
 import { DIALECTS } from '../../dialects/index.js';
 import { type Condition, constant } from '../../tree/expression.js';
@@ -67,14 +68,15 @@ export function lower(definition: unknown, context: PartContext): Lowered {
   const [kind, body] = entry;
   const lowering = KINDS.get(kind);
   if (lowering === undefined) {
-    const hint = suggestion(
+    const advice = suggested(
       kind,
       [...KINDS.keys(), ...POLICY_KEYS, ...TELLING_KEYS],
       patternHint(entries) ?? SHAPE,
+      (meant) => renaming([...context.path, kind], meant),
     );
     return context
       .at(kind)
-      .error('bad-structure', `There is no filter of the kind ${quote(kind)}.`, hint);
+      .error('bad-structure', `There is no filter of the kind ${quote(kind)}.`, advice);
   }
   const here = context.at(kind);
   const { condition, plain } = located(lowering(body, here), here);

@@ -5,6 +5,7 @@ import {
   type Path,
   type Problem,
 } from '../../diagnostics/diagnostic.js';
+import { type Advice, adviceOf } from '../../diagnostics/edit.js';
 import { tooDeep, tooLong } from '../../diagnostics/limits.js';
 import { Reporter } from '../../diagnostics/reporter.js';
 import { MOST_DIAGNOSTICS, Warnings } from '../../diagnostics/warnings.js';
@@ -80,8 +81,8 @@ export class PartContext {
       this.fatal(tooLong(this.progress.length, limits, NO_SPAN));
   }
 
-  error(code: Problem['code'], message: string, hint: string): Lowered {
-    return this.report({ code, message, hint, span: NO_SPAN });
+  error(code: Problem['code'], message: string, advice: string | Advice): Lowered {
+    return this.report({ code, message, ...adviceOf(advice), span: NO_SPAN });
   }
 
   report(problem: Problem): Lowered {

@@ -1,5 +1,6 @@
 /** Reads an EventBridge pattern as AWS does: as a row of tests on whole paths, and of `$or`s among such rows. */
 import type { Problem } from '../../diagnostics/diagnostic.js';
+import { type Correction, listing } from '../../diagnostics/edit.js';
 import { quote } from '../../diagnostics/quote.js';
 import { NO_SPAN } from '../../tree/span.js';
 import type { PartContext } from './part-context.js';
@@ -42,14 +43,23 @@ export function readEntries(
     const isTests = key !== '$or' && Array.isArray(value);
     if (!isTests && nested.size === nested.add(key).size) here.warn(repeatedKey(key));
     if (key === '$or') return readChoices(value, here, outer);
-    return readValue(value, here, [...outer, ...names.map((name) => ({ name, context: here }))]);
+    // If the key is an operator, it is this object that lacks its list.
+    const mayBeTest =
+      members?.length === 1 && names.length === 1 && outer.at(-1)?.context === context;
+    const keys = [...outer, ...names.map((name) => ({ name, context: here }))];
+    return readValue(value, here, keys, mayBeTest ? listing(context.path) : {});
   });
 }
 
-function readValue(value: unknown, context: PartContext, keys: readonly Key[]): Entry[] {
+function readValue(
+  value: unknown,
+  context: PartContext,
+  keys: readonly Key[],
+  asTest: Correction,
+): Entry[] {
   const { name } = keys.at(-1) as Key;
   if (Array.isArray(value) && value.length > 0) {
-    if (looksLikeOperator(name, value)) context.warn(operatorAsKey(name));
+    if (looksLikeOperator(name, value)) context.warn({ ...operatorAsKey(name), ...asTest });
     return [{ kind: 'tests', keys, tests: value }];
   }
   if (Array.isArray(value)) {
@@ -64,7 +74,11 @@ function readValue(value: unknown, context: PartContext, keys: readonly Key[]): 
     const example = typeof value === 'string' ? JSON.stringify(value) : String(value);
     const test = OPERATOR_NAMES.test(name) ? `{ "${name}": ${example} }` : example;
     const hint = `Put a test in a list: ${quote(`[${value === undefined ? '…' : test}]`)}.`;
-    context.error('bad-structure', 'A key takes a list of tests, or a nested pattern.', hint);
+    const correction = OPERATOR_NAMES.test(name) ? asTest : listing(context.path);
+    context.error('bad-structure', 'A key takes a list of tests, or a nested pattern.', {
+      hint,
+      ...correction,
+    });
   }
   return [];
 }

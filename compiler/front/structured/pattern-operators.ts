@@ -1,6 +1,7 @@
 /** The tests of an EventBridge pattern, each as a condition on one leaf. */
+import { type Advice, renaming, revaluing } from '../../diagnostics/edit.js';
 import type { Value } from '../../../runtime/index.js';
-import { suggestion } from '../../diagnostics/nearest.js';
+import { suggested } from '../../diagnostics/nearest.js';
 import { oneOf, quote } from '../../diagnostics/quote.js';
 import { event } from '../../dialects/event.js';
 import { print } from '../../dialects/print.js';
@@ -98,7 +99,7 @@ function oneOperator(
   return refuse(
     context,
     `There is no operator ${quote(name)} here.`,
-    suggestion(name, operators.keys(), known),
+    suggested(name, operators.keys(), known, (meant) => renaming([...context.path, name], meant)),
   );
 }
 
@@ -242,7 +243,11 @@ const OPERATORS = new Map<string, Lowering>([
     'exists',
     (operand, leaf, context) => {
       if (operand !== true)
-        return refuse(context, 'Expected true or false.', 'Write it without quotes.');
+        return refuse(context, 'Expected true or false.', {
+          hint: 'Write it without quotes.',
+          ...((operand === 'true' || operand === 'false') &&
+            revaluing(context.path, operand, operand === 'true')),
+        });
       const hint = 'An object is no value. Ask for one of its keys.';
       if (leaf.type !== MAP) return ALWAYS;
       return refuse(context, `${quote(print(leaf, event))} is an object.`, hint, 'type-mismatch');
@@ -258,7 +263,11 @@ function equality(value: Value, leaf: Field, context: PartContext): Condition {
   const { schema } = context.scope;
   if (typeof value === 'string') context.spend(value.length);
   if (!hasType(leaf, typeOf(value), context)) return BROKEN.condition;
-  const problem = schema && strangeValue(schema, leaf, constantOf(value));
+  const problem =
+    schema &&
+    strangeValue(schema, leaf, constantOf(value), (meant) =>
+      revaluing(context.path, value as string, meant),
+    );
   return problem ? context.report(problem).condition : comparison(leaf, '=', value);
 }
 
@@ -278,7 +287,7 @@ function hasType(leaf: Field, type: Type, context: PartContext): boolean {
 function refuse(
   context: PartContext,
   message: string,
-  hint: string,
+  hint: string | Advice,
   code: 'bad-structure' | 'bad-pattern' | 'type-mismatch' = 'bad-structure',
 ): Condition {
   return context.error(code, message, hint).condition;

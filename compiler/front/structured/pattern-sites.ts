@@ -1,4 +1,5 @@
 /** The places in an event that a pattern's keys lead to. */
+import { type Correct, renaming } from '../../diagnostics/edit.js';
 import type { Key } from './pattern-entries.js';
 import { quote } from '../../diagnostics/quote.js';
 import { event, placeInEvent } from '../../dialects/event.js';
@@ -110,10 +111,12 @@ export function isDeclared(site: Site, context: PartContext): boolean {
   const { variable, keys, place } = site;
   const key = keys.at(-1) as string;
   const isTop = !variable && keys.length === 1;
+  const correct: Correct = (meant) => renaming(context.path, meant, key);
   if (isTop && place && !layout.holds(place))
     context.warn(notInLayout(quote(key), layout.name, NO_SPAN));
   const metaName = isTop ? metaNameIn(key) : undefined;
-  if (metaName !== undefined && !place?.metaName) context.report(unknownMeta(metaName, NO_SPAN));
+  if (metaName !== undefined && !place?.metaName)
+    context.report(unknownMeta(metaName, NO_SPAN, correct));
   if (metaName !== undefined) return place?.metaName !== undefined;
   if (schema === undefined) return true;
   const outer = fieldOfSite({ variable, keys: keys.slice(0, -1) }, 'objects');
@@ -126,13 +129,13 @@ export function isDeclared(site: Site, context: PartContext): boolean {
     );
     return false;
   }
-  const slip = likelySlip(key, holder, NO_SPAN);
+  const slip = likelySlip(key, holder, NO_SPAN, correct);
   if (outlineAt(holder, key)) {
     if (slip) context.warn(slip);
     return true;
   }
   const shown = isTop ? 'the event' : quote(print(outer, event));
-  context.report(unknownKey(shown, key, holder.entries.keys(), NO_SPAN));
+  context.report(unknownKey(shown, key, holder.entries.keys(), NO_SPAN, correct));
   return false;
 }
 
@@ -147,5 +150,6 @@ export function checkHolder({ place }: Site, context: PartContext): void {
       message: `${quote(place.name)} is read as a header.`,
       span: NO_SPAN,
       hint: 'For the payload, write the key `body`. If the header is meant, declare it in a schema.',
+      ...renaming(context.path, 'body', place.name),
     });
 }

@@ -1,3 +1,4 @@
+import { renaming } from '../../diagnostics/edit.js';
 import { parseDate } from '../../../runtime/index.js';
 import { unknownField } from '../../dialects/amqp-names.js';
 import { hasKnownFields, knownFieldNamed, type Section } from '../../tree/sections.js';
@@ -20,7 +21,11 @@ export function lowerPropertyFilter(
     const known = hasKnownFields(section) ? knownFieldNamed(key) : undefined;
     const place = known ?? { section, name: key };
     if (hasKnownFields(section) && known?.section !== section) {
-      here.report(unknownField(section, key, key, NO_SPAN));
+      here.report(
+        unknownField(section, key, key, NO_SPAN, (meant) =>
+          meant.section === section ? renaming(here.path, meant.name) : {},
+        ),
+      );
     } else if (parts.has(place.name)) {
       here.error('bad-structure', 'This field is given twice, in two spellings.', 'Remove one.');
     } else {

@@ -1,4 +1,5 @@
 /** Matches one field against a reference value. The result is true or false, never unknown. */
+import { renaming } from '../../diagnostics/edit.js';
 import {
   Binary,
   fromHost,
@@ -36,7 +37,11 @@ export function fieldAt(place: Place, knownType: Type, context: PartContext): Fi
   const isDeclared = schema !== undefined && place.section === 'application_properties';
   const type = isDeclared ? propertyAt(schema, place)?.type : knownType;
   if (type !== undefined) return { kind: 'field', place, steps: [], type, span };
-  context.report(unknownProperty(place.name, schema?.entries.keys() ?? [], span));
+  context.report(
+    unknownProperty(place.name, schema?.entries.keys() ?? [], span, (meant) =>
+      renaming(context.path, meant, place.name),
+    ),
+  );
   return undefined;
 }
 

@@ -1,5 +1,6 @@
 /** The entries of a Service Bus rule, whose keys Azure's tools spell in either case. */
-import { suggestion } from '../../diagnostics/nearest.js';
+import { type Advice, type Correct, renaming } from '../../diagnostics/edit.js';
+import { suggested } from '../../diagnostics/nearest.js';
 import { oneOf, quote } from '../../diagnostics/quote.js';
 import type { PartContext } from './part-context.js';
 
@@ -42,7 +43,11 @@ export function partsOf(whole: Part, what: string, keys: readonly string[]): Par
     const key = keyAmong(keys, written);
     if (key === undefined) {
       const message = `${what} has no key ${quote(written)}.`;
-      part.context.error('unknown-field', message, hintFor(written, keys));
+      part.context.error(
+        'unknown-field',
+        message,
+        adviceOnKey(written, keys, (meant) => renaming(part.context.path, meant)),
+      );
       isSound = false;
     } else if (parts.has(key)) {
       part.context.error(
@@ -58,13 +63,13 @@ export function partsOf(whole: Part, what: string, keys: readonly string[]): Par
   return isSound ? parts : undefined;
 }
 
-function hintFor(written: string, keys: readonly string[]): string {
+function adviceOnKey(written: string, keys: readonly string[], correct: Correct): Advice {
   const counterpart = COUNTERPARTS.find((pair) => keyAmong(pair, written))?.find((key) =>
     keys.includes(key),
   );
   return counterpart
-    ? `This form calls it \`${counterpart}\`.`
-    : suggestion(written, keys, `Use ${oneOf(keys)}.`);
+    ? { hint: `This form calls it \`${counterpart}\`.`, ...correct(counterpart) }
+    : suggested(written, keys, `Use ${oneOf(keys)}.`, correct);
 }
 
 /** The keys of what may be an object, before it is known to be one. */

@@ -1,6 +1,7 @@
 /** An SNS subscription's filter policy, on the attributes or on the body. */
+import { revaluing } from '../../diagnostics/edit.js';
 import { ANY_ATTRIBUTE } from '../../../runtime/index.js';
-import { suggestion } from '../../diagnostics/nearest.js';
+import { suggested } from '../../diagnostics/nearest.js';
 import { quote } from '../../diagnostics/quote.js';
 import type { Condition, Field } from '../../tree/expression.js';
 import { isJsonObject } from '../../tree/json-values.js';
@@ -35,7 +36,7 @@ export function lowerPolicy(value: unknown, whole: PartContext): Lowered {
     return atScope.error(
       'bad-structure',
       'There is no such scope.',
-      suggestion(written, SCOPES.keys(), hint),
+      suggested(written, SCOPES.keys(), hint, (meant) => revaluing(atScope.path, written, meant)),
     );
   }
   const given = parts.get('FilterPolicy');

@@ -1,8 +1,9 @@
 /** Wildcards that a topic or a direct binding takes literally. */
 import type { Problem } from '../../diagnostics/diagnostic.js';
+import { renaming, revaluing } from '../../diagnostics/edit.js';
 import { quote } from '../../diagnostics/quote.js';
 import { spellText } from '../../dialects/literals.js';
-import { NO_SPAN } from '../../tree/span.js';
+import { NO_SPAN, type Path } from '../../tree/span.js';
 
 /** Cheap, and false for nearly every topic that is right. */
 const MAY_BE_FOREIGN = /[+>?%]|[^.][*#]|[*#][^.]/;
@@ -19,7 +20,7 @@ const INSIDE_A_WORD = /[*?]|(?<!\d)%|(?<=\w\w)#$/;
 
 const OWN_WILDCARD = /(?:^|\.)[*#](?:\.|$)/;
 
-export function foreignTopic(topic: string): Problem | undefined {
+export function foreignTopic(topic: string, path: Path): Problem | undefined {
   if (!MAY_BE_FOREIGN.test(topic)) return undefined;
   const words = topic.split(/[./]/);
   const meant = words.map((word, index) =>
@@ -42,6 +43,7 @@ export function foreignTopic(topic: string): Problem | undefined {
     message: `A wildcard in ${quote(topic)} is taken literally. A topic has only \`*\` and \`#\`, each as a whole word between dots.`,
     span: NO_SPAN,
     hint: `${hint} If the text is meant as it is, use \`direct\`.`,
+    ...(!isPartial && revaluing(path, topic, meant.join('.'))),
   };
 }
 
@@ -49,7 +51,7 @@ function patternOf(topic: string): string {
   return topic.replace(/\*+|#|(?<![^./])[+>](?![^./])/g, '%').replaceAll('?', '_');
 }
 
-export function wildcardInDirect(subject: string): Problem | undefined {
+export function wildcardInDirect(subject: string, path: Path): Problem | undefined {
   if (!OWN_WILDCARD.test(subject) || !subject.includes('.')) return undefined;
   const [topic, exact] = [`{ topic: ${spellText(subject)} }`, `p.subject = ${spellText(subject)}`];
   return {
@@ -57,5 +59,6 @@ export function wildcardInDirect(subject: string): Problem | undefined {
     message: `A direct binding has no wildcards, so it takes ${quote(subject)} literally.`,
     span: NO_SPAN,
     hint: `Write ${quote(topic)}. If the text is meant as it is, use the amqp filter ${quote(exact)}.`,
+    ...renaming(path, 'topic'),
   };
 }

@@ -1,5 +1,6 @@
 /** What the targets of AWS share: a walk through a pattern that is known to be well formed, and their findings. */
 import type { Diagnostic, Path, Problem } from '../../diagnostics/diagnostic.js';
+import { type Advice, adviceOf, renaming } from '../../diagnostics/edit.js';
 import { nearest } from '../../diagnostics/nearest.js';
 import { quote } from '../../diagnostics/quote.js';
 import { Reporter } from '../../diagnostics/reporter.js';
@@ -97,7 +98,10 @@ export class Inspection {
       ? `Did you mean ${quote(meant)}?`
       : `The sender's own fields lie under ${payload ? quote(payload) : '`body`, `data`, `dynamodb` or `value`'}.`;
     const message = `No ${holder} has ${quote(name)} at its top, so this can never match.`;
-    this.note('error', path, 'unknown-field', message, hint);
+    this.note('error', path, 'unknown-field', message, {
+      hint,
+      ...(meant && renaming(path, meant, name)),
+    });
   }
 
   note(
@@ -105,9 +109,10 @@ export class Inspection {
     path: Path,
     code: Problem['code'],
     message: string,
-    hint: string,
+    advice: string | Advice,
   ): void {
-    this.found.push(new Reporter('', path).drawn({ code, message, hint, span: NO_SPAN }, severity));
+    const problem = { code, message, ...adviceOf(advice), span: NO_SPAN };
+    this.found.push(new Reporter('', path).drawn(problem, severity));
   }
 }
 
