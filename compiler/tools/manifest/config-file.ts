@@ -16,12 +16,15 @@ import {
 import { formatDiagnostic, type Diagnostic, type Path } from '../../diagnostics/diagnostic.js';
 import { draw } from '../../diagnostics/drawing.js';
 import { type Edit, uncorrected, unreported } from '../../diagnostics/edit.js';
-import { suggestion } from '../../diagnostics/nearest.js';
+import { suggested } from '../../diagnostics/nearest.js';
 import { oneOf, printable, quote } from '../../diagnostics/quote.js';
+import { MOST_DIAGNOSTICS } from '../../diagnostics/warnings.js';
 import { objectOf } from '../../front/structured/ordered-json.js';
 import { NO_SPAN } from '../../tree/span.js';
 import { encodingOf, utf8Text } from './encoding.js';
 import { withoutJsonComments } from './json-comments.js';
+import { editOfKey } from './scalar-edits.js';
+import { misindentedLines } from './yaml-indentation.js';
 
 /** A diagnostic, placed in a file. Lines and columns count from 1. */
 export interface Finding extends Diagnostic {
@@ -52,6 +55,17 @@ export interface ConfigEntry {
 
 const QUOTING_HINT =
   'A filter that starts with a quote, [, @ or !, or holds ": " or " #", needs YAML\'s quoting: write >- and put the filter on the next line.';
+
+const INDENTATION_CODES = [
+  'BAD_INDENT',
+  'BLOCK_AS_IMPLICIT_KEY',
+  'MULTILINE_IMPLICIT_KEY',
+  'UNEXPECTED_TOKEN',
+  'MISSING_CHAR',
+];
+
+/** The settings that hold rules. */
+const RULE_MAPS = ['filters', 'routes'];
 
 const TOO_DEEP = [
   'This nests too deeply.',
@@ -98,6 +112,30 @@ export class ConfigFile {
     }
     this.isForAws =
       !this.hasSetting('filters') && /^\s*(Resources|service|provider):/m.test(this.text);
+    this.reportIndentation();
+    this.reportSyntax();
+    this.validated(undefined, () => this.checkNodes());
+    this.throwErrors();
+  }
+
+  /** Throws if that is at fault, as the library's errors are then about its effects. */
+  private reportIndentation(): void {
+    const [first] = this.document.errors;
+    const lines =
+      first && INDENTATION_CODES.includes(first.code) ? misindentedLines(this.text) : [];
+    if (first === undefined || lines[0] === undefined) return;
+    // The library points at the line itself, or at the start of the value that it seems to continue.
+    if (
+      first.pos[0] > lines[0].offset + 1 ||
+      /:\s/.test(this.text.slice(first.pos[0], lines[0].offset))
+    )
+      return;
+    for (const { offset, message, hint, edit } of lines.slice(0, MOST_DIAGNOSTICS))
+      this.errorAt(offset, message, hint, offset + 1, edit);
+    this.throwErrors();
+  }
+
+  private reportSyntax(): void {
     const seen = new Set<number>();
     for (const { pos, message, code } of [...this.document.errors, ...this.document.warnings]) {
       const { line } = this.lines.linePos(pos[0]);
@@ -106,8 +144,6 @@ export class ConfigFile {
       else this.errorAt(pos[0], `${printable(message)}.`, this.hintFor(code, pos[0]));
       seen.add(line);
     }
-    this.validated(undefined, () => this.checkNodes());
-    this.throwErrors();
   }
 
   private hintFor(code: string, at: number): string {
@@ -190,10 +226,18 @@ export class ConfigFile {
   }
 
   named(entries: readonly ConfigEntry[], names: readonly string[]): Map<string, ConfigEntry> {
+    let setting = '';
     for (const { name, key } of entries) {
-      if (names.includes(name)) continue;
-      const hint = suggestion(name, names, `Use ${oneOf(names)}.`);
-      this.error(key, `There is no setting ${quote(name)}.`, hint);
+      if (names.includes(name)) setting = name;
+      if (setting === name) continue;
+      const asRule = RULE_MAPS.includes(setting)
+        ? ` If it is one of the ${setting}, indent it as far as the others.`
+        : '';
+      const { hint, edit } = suggested(name, names, `Use ${oneOf(names)}.${asRule}`, (meant) => {
+        const isFree = isScalar(key) && !entries.some((entry) => entry.name === meant);
+        return isFree ? { edit: editOfKey(this.text, key, meant) } : {};
+      });
+      this.error(key, `There is no setting ${quote(name)}.`, hint, edit);
     }
     return new Map(entries.map((entry) => [entry.name, entry]));
   }
@@ -275,9 +319,9 @@ export class ConfigFile {
     }
   }
 
-  error(node: Node | undefined, message: string, hint: string): void {
+  error(node: Node | undefined, message: string, hint: string, fileEdit?: Edit): void {
     const [start, end] = node?.range ?? [0, 0];
-    this.errorAt(start, message, hint, end);
+    this.errorAt(start, message, hint, end, fileEdit);
   }
 
   /** For a part that is not read. */
@@ -314,10 +358,20 @@ export class ConfigFile {
     return undefined;
   }
 
-  private errorAt(start: number, message: string, hint: string, end = start + 1): void {
+  private errorAt(
+    start: number,
+    message: string,
+    hint: string,
+    end = start + 1,
+    fileEdit?: Edit,
+  ): void {
     const span = { start, end };
     const drawing = draw(this.text, span);
-    this.add({ severity: 'error', code: 'bad-setting', message, hint, span, drawing }, start);
+    this.add(
+      { severity: 'error', code: 'bad-setting', message, hint, span, drawing },
+      start,
+      fileEdit,
+    );
   }
 
   /** The node itself, or the one that an alias stands for. Undefined if it is empty. */

@@ -8,7 +8,7 @@ import { JsonSpans } from '../../editor/json-spans.js';
 import { isJsonText } from '../../front/structured/json-text.js';
 import type { ConfigFile } from './config-file.js';
 import type { IsComputed } from './diagnostic-offsets.js';
-import { editOfScalar, rewritten } from './scalar-edits.js';
+import { editOfKey, editOfScalar, rewritten } from './scalar-edits.js';
 
 /** Undefined unless the file spells out what is to be corrected. */
 export function editInFile(
@@ -59,14 +59,7 @@ function renaming(
   name: string,
 ): Edit | undefined {
   const key = isMap(map) && !map.has(name) && map.items.find((each) => each.value === value)?.key;
-  return isScalar(key) ? renamingKey(file.text, key, name) : undefined;
-}
-
-export function renamingKey(fileText: string, key: Scalar, name: string): Edit | undefined {
-  return editOfScalar(fileText, key, {
-    span: { start: 0, end: key.source?.length ?? 0 },
-    text: name,
-  });
+  return isScalar(key) ? editOfKey(file.text, key, name) : undefined;
 }
 
 function intoList({ text: fileText }: ConfigFile, node: Node): Edit | undefined {

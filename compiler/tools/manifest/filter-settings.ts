@@ -16,6 +16,7 @@ import type { ConfigEntry, ConfigFile } from './config-file.js';
 import { offsetOf, type IsComputed } from './diagnostic-offsets.js';
 import { editInFile } from './file-edits.js';
 import { withFloats } from './written-params.js';
+import { blamingComment, warnOfCutValues } from './yaml-comments.js';
 
 export interface DefinedFilter {
   readonly name: string;
@@ -135,12 +136,16 @@ export function defineFilter(
   scope: Scope,
   target?: Target,
 ): DefinedFilter | undefined {
-  const report = (diagnostic: Diagnostic): void => {
-    const edit = editInFile(file, value, diagnostic, isComputed);
+  const report = (found: Diagnostic): void => {
+    const { diagnostic, edit } = blamingComment(file, value, found) ?? {
+      diagnostic: found,
+      edit: editInFile(file, value, found, isComputed),
+    };
     file.add(diagnostic, offsetOf(file, value, diagnostic, isComputed), edit);
   };
   try {
     const analysis = analyse(source, scope);
+    warnOfCutValues(file, value);
     const judge = target ?? impliedTarget(analysis);
     const judged = judge && diagnosticsAt(judge, source, analysis);
     (judged ?? warningsOf(analysis)).forEach(report);

@@ -25,6 +25,10 @@ export function editOfScalar(file: string, scalar: Scalar, edit: Edit): Edit | u
 
 const FLOW_MARK = /[,[\]{}]/;
 
+export function editOfKey(file: string, key: Scalar, name: string): Edit | undefined {
+  return editOfScalar(file, key, { span: { start: 0, end: key.source?.length ?? 0 }, text: name });
+}
+
 /** Undefined for a block, whose range takes in the line's end. */
 export function rewritten({ range, type }: Scalar, text: string): Edit | undefined {
   return range && !type?.startsWith('BLOCK')
