@@ -37,7 +37,7 @@ export async function run(subject: string, flags: Flags): Promise<number> {
   const isValid = diagnostics.every(({ severity }) => severity !== 'error');
   if (flags.json) {
     const code = flags.code && isValid ? summary : undefined;
-    console.log(JSON.stringify({ valid: isValid, diagnostics, code }, null, 2));
+    console.log(JSON.stringify({ valid: isValid, diagnostics, code }, withoutEdits, 2));
   } else if (flags.format && flags.format !== 'text') {
     const report = { notes: diagnostics.map(noteOf), summary: isValid ? (summary ?? '') : '' };
     await write(formatted([report], flags.format));
@@ -47,6 +47,11 @@ export async function run(subject: string, flags: Flags): Promise<number> {
     if (isValid) console.log(summary);
   }
   return isValid ? EXIT.success : EXIT.no;
+}
+
+/** They are for an editor that holds the text. */
+function withoutEdits(key: string, value: unknown): unknown {
+  return ['edit', 'entryEdit', 'fileEdit'].includes(key) ? undefined : value;
 }
 
 async function judge(subject: string, flags: Flags): Promise<Verdict> {

@@ -79,8 +79,3 @@ export function uncorrected<Advised extends Advice>(advised: Advised): Advised {
   delete copy.entryEdit;
   return copy;
 }
-
-/** A copy that `JSON.stringify` leaves out: the JSON of errors is a format of reports, which have no use for it. */
-export function unreported<Change extends object>(change: Change): Change {
-  return Object.defineProperty({ ...change }, 'toJSON', { value: () => undefined });
-}

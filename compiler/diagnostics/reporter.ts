@@ -1,7 +1,7 @@
 import { NO_SPAN, type Span } from '../tree/span.js';
 import { type Diagnostic, FilterError, type Path, type Problem } from './diagnostic.js';
 import { draw } from './drawing.js';
-import { type Advice, type Correction, unreported, withAdvice } from './edit.js';
+import { type Advice, type Correction, withAdvice } from './edit.js';
 import { excerpt, quote } from './quote.js';
 import { MOST_DIAGNOSTICS, Warnings } from './warnings.js';
 
@@ -103,7 +103,7 @@ export function withoutPath({ message, path }: Diagnostic): string {
 }
 
 function correctionOf({ edit, entryEdit }: Correction): Correction {
-  return edit ? { edit: unreported(edit) } : entryEdit ? { entryEdit: unreported(entryEdit) } : {};
+  return edit ? { edit } : entryEdit ? { entryEdit } : {};
 }
 
 function leadOf(path: Path): string {

@@ -17,7 +17,8 @@ export function showUnderlines(view: EditorView, underlines: readonly Underline[
   const { doc } = view.state;
   const diagnostics = underlines.map(({ span, severity, message, hint, edit }) => ({
     from: Math.min(span.start, doc.length),
-    to: Math.min(span.end, doc.length),
+    // CodeMirror loops for ever on a range that ends before its start.
+    to: Math.min(Math.max(span.start, span.end), doc.length),
     severity,
     message,
     renderMessage: (): Node => {

@@ -165,3 +165,38 @@ test('a message of another layout is named as the cause of its failure', () => {
   });
   expect(stderr).toMatch(/1 at line 1: the layout `kafka` cannot read the message.*`sqs`.*\n$/);
 });
+
+test('a lone CR ends a line, as it does in an editor', () => {
+  const { stdout, stderr } = filtc(['match', 'n > 0'], { input: '{"n":1}\r{"n":\r{"n":3}\r' });
+  expect(stdout).toBe(text('{"n":1}', '{"n":3}'));
+  expect(stderr).toContain('line 2: ');
+});
+
+test('UTF-16 that is cut inside a character has a bad last line', () => {
+  const input = Buffer.from('\uFEFF{"n":1}\n{', 'utf16le').subarray(0, -1);
+  const { status, stdout, stderr } = filtc(['match', 'n > 0'], { input });
+  expect([status, stdout]).toEqual([2, text('{"n":1}')]);
+  expect(stderr).toContain('line 2: ');
+});
+
+test.each(['amqp', 'jms', 'azure', 'event'])(
+  'in %s, a parameter written as 2.0 divides as that literal does',
+  (dialect) => {
+    const cwd = scratch({
+      'f.yaml': `dialect: ${dialect}\nlayout: flat\nparams: { two: 2.0 }\nfilters: { half: n / @two = 2.5 }`,
+    });
+    const count = (...args) => filtc(['match', '-c', ...args], { cwd, input: '{"n":5}' }).stdout;
+    expect(count('n / @two = 2.5', '-p', 'two=2.0', '--dialect', dialect)).toBe('1\n');
+    expect(count('f.yaml')).toBe('half: 1\n');
+  },
+);
+
+test("check's JSON has no edits", () => {
+  const cwd = scratch({ 'f.yaml': 'filters: { a: n == 1 }' });
+  const keysFor = (subject) =>
+    Object.keys(
+      JSON.parse(filtc(['check', subject, '--json'], { cwd }).stdout).diagnostics[0],
+    ).join(' ');
+  expect(keysFor('n == 1')).toBe('code message span hint severity drawing');
+  expect(keysFor('f.yaml')).toBe('code message span hint severity drawing file line column');
+});

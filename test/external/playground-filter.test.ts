@@ -17,6 +17,9 @@ describe('the examples', () => {
     ['Service Bus rule', ['Match', 'No match', 'Match', 'No match']],
     ['JSON event', ['Match', 'No match', 'No match', 'Unknown']],
     ['EventBridge pattern', ['Match', 'No match', 'No match', 'No match']],
+    ['Headers and body', ['Match', 'No match', 'No match', 'Unknown', 'Failed']],
+    ['SNS policy', ['Match', 'No match', 'No match', 'No match']],
+    ['Lambda filter', ['Match', 'No match', 'No match', 'No match']],
     ['NULL trap', ['Unknown', 'Unknown', 'Match', 'No match']],
   ])('%s', async (name, wanted) => {
     const { press, verdicts, texts } = await openPlayground();
@@ -127,8 +130,6 @@ describe('typing', () => {
     const take = async (typed, offered, key) => {
       await page.keyboard.type(typed);
       await soon(() => texts('.cm-completionLabel')).toEqual(offered);
-      // CodeMirror ignores keys for a moment after its list opens.
-      await page.waitForTimeout(200);
       await page.keyboard.press(key);
     };
     await take('stat', ['status'], 'Enter');
@@ -266,6 +267,17 @@ describe('the other views', () => {
     ]);
     expect(await texts('.broker:first-of-type .problems li')).toEqual([
       expect.stringContaining('BETWEEN'),
+    ]);
+  });
+
+  test.each(['JSON event', 'Headers and body'])('Race has JSON.parse for %s', async (example) => {
+    const { press, texts } = await openPlayground({ filter: '', tab: 'race' });
+    await press(example);
+    await press('Start the race');
+    await soon(() => texts('.bars dt')).toEqual([
+      'Generated code',
+      'Interpreter',
+      'JSON.parse alone',
     ]);
   });
 

@@ -101,6 +101,19 @@ test.each([
   await inspect('.overlaps');
   await press('Try it');
   await inspect('.notice');
+  await tab('Rule sets');
+  await press('Ordered set');
+  await page.getByText('Values for a template').click();
+  for (const [name, selector] of [
+    ['Messages', '.rule-counts'],
+    ['Code', '.code'],
+    ['Compare', '.example'],
+  ]) {
+    await tab(name);
+    await inspect(selector);
+  }
+  await paste('Rules', 'a == 1\nb = 2');
+  await inspect('.bare');
 });
 
 test('the keyboard alone reaches everything, and no editor traps it', async () => {

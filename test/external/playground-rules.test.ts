@@ -1,8 +1,6 @@
 /** The playground's review of rule sets. */
 import { expect, test } from 'vitest';
-import { openPlayground, soon } from '../support/playground.js';
-
-const openRules = (rules) => openPlayground({ filter: '', view: 'rules', rules });
+import { openPlayground, openRules, soon } from '../support/playground.js';
 
 test('the example is reviewed, with a picture of what overlaps', async () => {
   const { page, tab, texts } = await openPlayground();
@@ -50,7 +48,7 @@ test("an example takes the file's dialect and parameters with it", async () => {
 test('a mistake in a rule is underlined where it stands', async () => {
   const { page, texts, text } = await openRules("filters:\n  a: x = 1\n  b: p.subjet = 'x'\n");
   expect((await texts('.rules .cm-lintRange')).join('')).toBe('subjet');
-  expect(await text('.problems button')).toBe('at line 3, column 8');
+  expect(await text('.problems .link')).toBe('at line 3, column 8');
   const { y, height } = await page.locator('.problems').boundingBox();
   expect(y + height).toBeLessThan(page.viewportSize().height / 2);
 });
@@ -105,4 +103,78 @@ test('a hard review holds up neither the tester nor the next review', async () =
   await page.getByRole('tab', { name: 'Rule sets' }).click();
   await paste('Rules', 'filters: { all: a IS NULL OR a IS NOT NULL }');
   expect(await texts('.findings .badge')).toEqual(['Always matches']);
+});
+
+test('each finding leads to its lines', async () => {
+  const { page, tab, press, texts } = await openPlayground();
+  await tab('Rule sets');
+  const links = await page
+    .locator('.findings > li')
+    .evaluateAll((all) => all.map((each) => each.querySelector('.place').textContent));
+  expect(links).toEqual([
+    'express, line 8',
+    ...Array(3).fill('The set, line 4'),
+    'large, line 5',
+    'small, line 4',
+  ]);
+  await press('german, line 7');
+  expect(await page.evaluate(() => String(getSelection()))).toBe(
+    "german: region = 'eu-de' AND total > 50",
+  );
+  expect(await texts('.problems li')).toEqual([]);
+});
+
+test.each([
+  ['with the spaces', "filters:\n  red: color = 'red'\n  heavy: weight > 3"],
+  ['without them', "filters:\n  red: color = 'red'\nheavy: weight > 3"],
+])('two rules can be typed as the placeholder shows them, %s', async (_, keys) => {
+  const { editor, textIn, texts } = await openRules('');
+  await editor('Rules').pressSequentially(keys);
+  expect(await textIn('Rules')).toBe("filters:\n  red: color = 'red'\n  heavy: weight > 3");
+  await soon(() => texts('.overlaps .arc title')).toEqual(['red overlaps heavy']);
+});
+
+test.each([
+  ['filters:\n  a: x = 1\n    b: x = 2\n', /indent/],
+  ["filters:\n  a: tag = 'x #1'\n", /YAML.* comment/],
+])("YAML's part in the mistake of %j is told", async (rules, cause) => {
+  const { texts } = await openRules(rules);
+  expect((await texts('.problems li')).join()).toMatch(cause);
+});
+
+test('a misspelt name in a rule is corrected with one click', async () => {
+  const { press, textIn } = await openRules(`filters:\n  a: "p.subjet = 'x'"\n`);
+  await press('Write subject');
+  expect(await textIn('Rules')).toBe(`filters:\n  a: "p.subject = 'x'"\n`);
+});
+
+test('bare filters are reviewed, in the dialect of the menu', async () => {
+  const { texts, text, select } = await openRules("n BETWEEN 1 AND 9\n\ntag = 'x #1' AND n = 5\n");
+  expect(await text('.problems button >> nth=0')).toContain('at line 1');
+  await select('Dialect', 'JMS selector');
+  await soon(() => texts('.overlaps .arc title')).toEqual(['line 1 covers line 3']);
+});
+
+test('the picture tells long names apart, and no arc crosses a word', async () => {
+  const name = (middle) => `orders_of_the_whole_shop_${middle}_subscription_with_the_default_rule`;
+  const filters = {
+    [name('a')]: 'n > 1',
+    all: 'TRUE',
+    never: 'n = 1 AND n = 2',
+    [name('b')]: 'n > 2',
+  };
+  const { page, texts } = await openRules(JSON.stringify({ filters }));
+  expect(await texts('.overlaps .name')).toEqual(Object.keys(filters));
+  const boxes = (selector) =>
+    page
+      .locator(selector)
+      .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+  const [words, arcs, [frame]] = await Promise.all(
+    ['.overlaps text', '.overlaps > svg .arc', '.overlaps > svg'].map(boxes),
+  );
+  expect([words.length, arcs.length > 0]).toEqual([6, true]);
+  expect(Math.max(...words.map(({ right }) => right))).toBeLessThan(
+    Math.min(...arcs.map(({ left }) => left)),
+  );
+  expect(Math.min(...words.map(({ left }) => left))).toBeGreaterThanOrEqual(frame.left);
 });

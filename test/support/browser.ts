@@ -4,16 +4,17 @@ import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { CHROMIUM, ONLY_LOOPBACK } from './chromium.js';
 
-const executablePath = [CHROMIUM]
-  .concat(process.env.PATH.split(delimiter).map((folder) => join(folder, CHROMIUM)))
-  .find(existsSync);
+export const pathOf = (program) =>
+  [program, ...process.env.PATH.split(delimiter).map((folder) => join(folder, program))].find(
+    existsSync,
+  );
 
 let launching;
 afterAll(async () => (await launching)?.close());
 
 /** A page in a fresh profile. The test fails if it logs an error, or asks another host for anything. */
 export async function visit(url, settings = {}) {
-  launching ??= chromium.launch({ executablePath, args: [`--${ONLY_LOOPBACK}`] });
+  launching ??= chromium.launch({ executablePath: pathOf(CHROMIUM), args: [`--${ONLY_LOOPBACK}`] });
   const browser = await launching;
   const context = await browser.newContext({
     viewport: { width: 1280, height: 900 },

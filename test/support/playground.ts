@@ -15,6 +15,9 @@ export const jsonLines = (...messages) => messages.map((each) => JSON.stringify(
 
 export const soon = (read) => expect.poll(read, { timeout: 30_000 });
 
+export const openRules = (rules, more) =>
+  openPlayground({ filter: '', view: 'rules', rules, ...more });
+
 /** `start` is a state, or a link's fragment. */
 export async function openPlayground(start = '', settings = {}) {
   const fragment = typeof start === 'string' ? start : fragmentOf(start);
@@ -46,6 +49,7 @@ export async function playgroundAt(url, settings = {}) {
     settled,
     text: (selector) => page.locator(selector).textContent(),
     textIn: async (name) => (await editor(name).locator('.cm-line').allTextContents()).join('\n'),
+    menu: (name) => page.getByRole('combobox', { name }).locator(':checked').textContent(),
     verdicts: () => texts('.row .badge'),
     counts: () => texts('.counts .badge'),
     clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
@@ -63,7 +67,7 @@ export async function playgroundAt(url, settings = {}) {
       await page.keyboard.press('ControlOrMeta+v');
     }),
     /** Takes files' contents by their names. */
-    drop: async (files) => {
+    drop: async (files, target = '.editor:is(.messages, .rules) .cm-content >> nth=0') => {
       const entries = Object.entries(files).map(([name, body]) => [name, [...Buffer.from(body)]]);
       const dataTransfer = await page.evaluateHandle((all) => {
         const transfer = new DataTransfer();
@@ -71,7 +75,7 @@ export async function playgroundAt(url, settings = {}) {
           transfer.items.add(new File([new Uint8Array(bytes)], name));
         return transfer;
       }, entries);
-      await page.dispatchEvent('.editor:is(.messages, .rules) .cm-content', 'drop', {
+      await page.dispatchEvent(target, 'drop', {
         dataTransfer,
       });
     },

@@ -15,7 +15,7 @@ import {
 } from 'yaml';
 import { formatDiagnostic, type Diagnostic, type Path } from '../../diagnostics/diagnostic.js';
 import { draw } from '../../diagnostics/drawing.js';
-import { type Edit, uncorrected, unreported } from '../../diagnostics/edit.js';
+import { type Edit, uncorrected } from '../../diagnostics/edit.js';
 import { suggested } from '../../diagnostics/nearest.js';
 import { oneOf, printable, quote } from '../../diagnostics/quote.js';
 import { MOST_DIAGNOSTICS } from '../../diagnostics/warnings.js';
@@ -342,7 +342,7 @@ export class ConfigFile {
     const shown =
       this.holdsSecrets && SECRET.test(text)
         ? discreet(diagnostic)
-        : { ...diagnostic, ...(fileEdit && { fileEdit: unreported(fileEdit) }) };
+        : { ...diagnostic, ...(fileEdit && { fileEdit }) };
     this.findings.push({ ...shown, file: this.path, line, column: col });
   }
 

@@ -86,7 +86,11 @@ function messageAt({ lines, columns }: Marks, [line, column]: Place): number {
 function underlineOf({ line, lastLine, part, problem }: BadLine, doc: Text): Underline {
   const [{ from }, { to }] = [doc.line(line), doc.line(lastLine)];
   const end = part && line === lastLine ? Math.min(from + part.end, to) : to;
-  return { span: { start: from + (part?.start ?? 0), end }, severity: 'error', message: problem };
+  return {
+    span: { start: Math.min(from + (part?.start ?? 0), end), end },
+    severity: 'error',
+    message: problem,
+  };
 }
 
 /** CodeMirror's own way would scroll the page too. */

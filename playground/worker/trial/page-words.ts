@@ -35,7 +35,10 @@ const OPTIONS: readonly Rewording[] = [
     (name, type) => `\`{"coerce": {"${name}": "${type}"}}\` under Other options`,
   ],
   [/`limits\.(\w+)`/, (name) => `\`limits.${name}\` under Other options`],
-  [/, leave it out or write undefined/, () => ', leave it out'],
+  [
+    / To leave it unset, leave it out or write undefined\./,
+    () => ' Leave it out if it is not meant.',
+  ],
   [
     new RegExp(
       `(?<= )(${NAMES})(?= dialect| and \\w+ dialects| has\\. | can write as)|(?<=^In )(${NAMES})(?=, )`,

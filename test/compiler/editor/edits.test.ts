@@ -170,9 +170,8 @@ test.each(['a == 1', '{"anny": ["a"]}'])('check --json prints no edit for %s', (
   expect(Object.keys(diagnostic).filter((key) => /edit/i.test(key))).toEqual([]);
 });
 
-test("the JSON of validate's result has the edit, and that of a compiled filter's warnings does not", () => {
+test("the JSON of validate's result has the edit", () => {
   const text = "a LIKE 'x*'";
   expect(JSON.parse(JSON.stringify(validate(text)))).toEqual(validate(text));
   expect(JSON.stringify(validate(text))).toContain('"edit"');
-  expect(JSON.stringify(compile(text).warnings)).not.toContain('"edit"');
 });

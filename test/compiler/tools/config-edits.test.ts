@@ -66,13 +66,6 @@ test('a finding that hides a secret has no edit', () => {
   expect([finding.code, finding.edit, finding.fileEdit]).toEqual(['syntax', undefined, undefined]);
 });
 
-test('the JSON of a finding is that of a report, without edits', () => {
-  const [finding] = JSON.parse(JSON.stringify(findingsIn(manifest('a: tag == 1'))));
-  expect(Object.keys(finding).join(' ')).toBe(
-    'code message span hint severity drawing file line column',
-  );
-});
-
 test.each([
   ["a: tag = 'x #1'", 'error', "`#1'`"],
   ['a: tag = #general', 'error', '`#general`'],
