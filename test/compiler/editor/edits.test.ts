@@ -1,4 +1,4 @@
-import { compile, validate } from 'filtc';
+import { validate } from 'filtc';
 import { expect, test } from 'vitest';
 import { withoutPath } from '../../../compiler/diagnostics/reporter.js';
 import { ORDER_SCHEMA as schema } from '../../support/order-schema.js';
