@@ -142,10 +142,15 @@ test.each([
   expect((await texts('.problems li')).join()).toMatch(cause);
 });
 
-test('a misspelt name in a rule is corrected with one click', async () => {
-  const { press, textIn } = await openRules(`filters:\n  a: "p.subjet = 'x'"\n`);
+test.each([
+  `filters:\n  a: "p.subjet = 'x'"\n`,
+  `\uFEFFfilters:\n  a: p.subjet = 'x'\n`,
+  `a = 1\np.subjet = 'x'\n`,
+])('a misspelt name in %j is corrected with one click', async (rules) => {
+  const { press, textIn } = await openRules(rules, { layout: 'rhea' });
+  const before = await textIn('Rules');
   await press('Write subject');
-  expect(await textIn('Rules')).toBe(`filters:\n  a: "p.subject = 'x'"\n`);
+  expect(await textIn('Rules')).toBe(before.replace('subjet', 'subject'));
 });
 
 test('bare filters are reviewed, in the dialect of the menu', async () => {

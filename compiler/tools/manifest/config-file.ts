@@ -18,13 +18,12 @@ import { draw } from '../../diagnostics/drawing.js';
 import { type Edit, uncorrected } from '../../diagnostics/edit.js';
 import { suggested } from '../../diagnostics/nearest.js';
 import { oneOf, printable, quote } from '../../diagnostics/quote.js';
-import { MOST_DIAGNOSTICS } from '../../diagnostics/warnings.js';
 import { objectOf } from '../../front/structured/ordered-json.js';
 import { NO_SPAN } from '../../tree/span.js';
 import { encodingOf, utf8Text } from './encoding.js';
 import { withoutJsonComments } from './json-comments.js';
 import { editOfKey } from './scalar-edits.js';
-import { misindentedLines } from './yaml-indentation.js';
+import { indentationProblems, QUOTING_HINT, syntaxProblems, TOO_DEEP } from './yaml-syntax.js';
 
 /** A diagnostic, placed in a file. Lines and columns count from 1. */
 export interface Finding extends Diagnostic {
@@ -53,24 +52,8 @@ export interface ConfigEntry {
   readonly value: Node | undefined;
 }
 
-const QUOTING_HINT =
-  'A filter that starts with a quote, [, @ or !, or holds ": " or " #", needs YAML\'s quoting: write >- and put the filter on the next line.';
-
-const INDENTATION_CODES = [
-  'BAD_INDENT',
-  'BLOCK_AS_IMPLICIT_KEY',
-  'MULTILINE_IMPLICIT_KEY',
-  'UNEXPECTED_TOKEN',
-  'MISSING_CHAR',
-];
-
 /** The settings that hold rules. */
 const RULE_MAPS = ['filters', 'routes'];
-
-const TOO_DEEP = [
-  'This nests too deeply.',
-  'Use fewer levels of lists, maps and aliases.',
-] as const;
 
 /** A YAML or JSON file, read so that every mistake in it can be reported at once, in its place. */
 export class ConfigFile {
@@ -112,47 +95,14 @@ export class ConfigFile {
     }
     this.isForAws =
       !this.hasSetting('filters') && /^\s*(Resources|service|provider):/m.test(this.text);
-    this.reportIndentation();
-    this.reportSyntax();
+    const misindented = indentationProblems(this.text, this.document);
+    const problems =
+      misindented ?? syntaxProblems(this.text, this.document, this.lines, this.isForAws);
+    for (const { offset, message, hint, edit } of problems)
+      this.errorAt(offset, message, hint, offset + 1, edit);
+    if (misindented) this.throwErrors();
     this.validated(undefined, () => this.checkNodes());
     this.throwErrors();
-  }
-
-  /** Throws if that is at fault, as the library's errors are then about its effects. */
-  private reportIndentation(): void {
-    const [first] = this.document.errors;
-    const lines =
-      first && INDENTATION_CODES.includes(first.code) ? misindentedLines(this.text) : [];
-    if (first === undefined || lines[0] === undefined) return;
-    // The library points at the line itself, or at the start of the value that it seems to continue.
-    if (
-      first.pos[0] > lines[0].offset + 1 ||
-      /:\s/.test(this.text.slice(first.pos[0], lines[0].offset))
-    )
-      return;
-    for (const { offset, message, hint, edit } of lines.slice(0, MOST_DIAGNOSTICS))
-      this.errorAt(offset, message, hint, offset + 1, edit);
-    this.throwErrors();
-  }
-
-  private reportSyntax(): void {
-    const seen = new Set<number>();
-    for (const { pos, message, code } of [...this.document.errors, ...this.document.warnings]) {
-      const { line } = this.lines.linePos(pos[0]);
-      if (seen.has(line) || (this.isForAws && code === 'TAG_RESOLVE_FAILED')) continue;
-      if (code === 'RESOURCE_EXHAUSTION') this.errorAt(pos[0], ...TOO_DEEP);
-      else this.errorAt(pos[0], `${printable(message)}.`, this.hintFor(code, pos[0]));
-      seen.add(line);
-    }
-  }
-
-  private hintFor(code: string, at: number): string {
-    if (code === 'TAB_AS_INDENT') return 'Indent with spaces.';
-    if (/^```/m.test(this.text)) return 'Remove the lines that start with ```, which are Markdown.';
-    const nearby = this.text.slice(Math.max(0, at - 80), at + 80);
-    return nearby.includes('\u00a0')
-      ? 'Replace the no-break space near here with a plain one.'
-      : QUOTING_HINT;
   }
 
   /** Finds what YAML would take without a word, but not as it was meant. */

@@ -5,12 +5,12 @@ import {
   scopeOf,
   type Diagnostic,
   type FilterDefinition,
-  type Span,
 } from '../../../compiler/exports/for-tools.js';
 import { isPatternForm } from '../../state/pattern-forms.js';
 import type { RuleSource } from '../../state/state.js';
 import { optionsOf } from '../trial/options.js';
 import { Reading } from '../trial/reading.js';
+import { shifted, shiftedEdit } from './places.js';
 import type { ReadRules } from './read-rules.js';
 
 /** A line that only YAML, or JSON over several lines, would have. */
@@ -40,7 +40,13 @@ export function bareFiltersIn(source: RuleSource): ReadRules {
         ofOptions,
         scope,
       );
-      problems.push(...diagnostics.map((each) => shifted(each, start)));
+      problems.push(
+        ...diagnostics.map((each) => ({
+          ...each,
+          span: shifted(each.span, start),
+          edit: shiftedEdit(each.edit, start),
+        })),
+      );
       const place = { file: '', line: at + 1, column: 1 };
       if (analysis)
         filters.push({
@@ -56,10 +62,4 @@ export function bareFiltersIn(source: RuleSource): ReadRules {
   const hasError = troubles.length > 0 || problems.some(({ severity }) => severity === 'error');
   const file = { path: '', noun: 'filter', options, scope, filters, warnings: [] } as const;
   return { file: hasError ? undefined : file, problems, troubles };
-}
-
-function shifted(diagnostic: Diagnostic, by: number): Diagnostic {
-  const { span, edit } = diagnostic;
-  const moved = ({ start, end }: Span): Span => ({ start: start + by, end: end + by });
-  return { ...diagnostic, span: moved(span), edit: edit && { ...edit, span: moved(edit.span) } };
 }

@@ -15,6 +15,7 @@ import { bytesWithDamage, schemasIn } from '../../state/file-texts.js';
 import { LONGEST_TEXT, ruleSourceOf, type RuleSource } from '../../state/state.js';
 import { forPage, withoutFlags } from '../trial/page-words.js';
 import { areBareFilters, bareFiltersIn } from './bare-filters.js';
+import { shiftedEdit } from './places.js';
 import type { ReadRules } from './read-rules.js';
 
 const [RULES, VALUES] = ['the rules', 'the values'];
@@ -94,13 +95,15 @@ function schemaAmong(files: ReadonlyMap<string, string>, reference: string): unk
 
 /** A finding has its line and column in its file, but its span is in its own filter, if it has one. */
 function sorted(text: string, findings: readonly Finding[]): Omit<ReadRules, 'file'> {
-  const starts = [0, ...Array.from(text.matchAll(/\n|$/g), ({ index }) => index + 1)];
+  // The file is read without a byte order mark that was pasted with it.
+  const mark = Number(text.startsWith('\uFEFF'));
+  const starts = [mark, ...Array.from(text.matchAll(/\n|$/g), ({ index }) => index + 1)];
   const worded = findings.map((finding) => forPage(finding, withoutFlags));
   const placed = (finding: Finding): Diagnostic => {
     const { line, column, span, fileEdit } = finding;
     const start = (starts[line - 1] ?? 0) + column - 1;
     const end = span.end > span.start ? start + span.end - span.start : (starts[line] ?? 0) - 1;
-    return { ...finding, span: { start, end }, edit: fileEdit };
+    return { ...finding, span: { start, end }, edit: shiftedEdit(fileEdit, mark) };
   };
   return {
     problems: worded.filter(({ file }) => file === RULES).map(placed),
