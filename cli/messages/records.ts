@@ -44,7 +44,7 @@ export class Records {
         const trouble = isOfGzip
           ? `filtc: ${input.name}: the gzip data is damaged or cut short.`
           : describeError(Object.assign(error as Error, { path: input.name }));
-        yield { input, records: [], trouble };
+        yield { input, records: isOfGzip ? splitter.end() : [], trouble };
       }
     }
   }

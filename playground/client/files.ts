@@ -8,6 +8,8 @@ import { gunzipped, isGzip } from './gzip.js';
 export interface OpenedFile {
   readonly name: string;
   readonly text: string;
+  /** Whether it is gzip, of which only a part could be read, or that fails its checksum. */
+  readonly isDamaged: boolean;
 }
 
 /** Throws an error that names the file and the cause. */
@@ -15,11 +17,16 @@ export async function opened(files: readonly File[]): Promise<OpenedFile[]> {
   const all: OpenedFile[] = [];
   let room = LONGEST_TEXT;
   for (const file of files) {
-    const bytes = await bytesOf(file, room);
-    if (bytes === undefined)
+    const unpacked = file.size > room ? undefined : await unpackedFile(file, room);
+    if (unpacked === undefined)
       throw new Error(`${namesOf(files)}: this is more than ${LONGEST_TEXT / 1e6} MB.`);
-    room -= bytes.length;
-    all.push({ name: file.name, text: textOf(bytes) });
+    const { content, isDamaged } = unpacked;
+    room -= content.size;
+    all.push({
+      name: file.name,
+      text: textOf(new Uint8Array(await content.arrayBuffer())),
+      isDamaged,
+    });
   }
   return all;
 }
@@ -28,20 +35,12 @@ export function namesOf(files: readonly { name: string }[]): string {
   return files.length > 3 ? `${files.length} files` : files.map(({ name }) => name).join(', ');
 }
 
-/** Undefined past `mostBytes`. */
-async function bytesOf(file: File, mostBytes: number): Promise<Uint8Array | undefined> {
-  const failing = (cause: string) => (): never => {
-    throw new Error(`${file.name} ${cause}`);
-  };
-  if (file.size > mostBytes) return undefined;
-  const bytes = new Uint8Array(
-    await file.arrayBuffer().catch(failing('cannot be read. Is it a folder?')),
-  );
-  if (!isGzip(bytes)) return bytes;
-  const whole = await gunzipped(bytes, mostBytes).catch(
-    failing('is gzip that is damaged or cut short.'),
-  );
-  return whole && new Uint8Array(await whole.arrayBuffer());
+async function unpackedFile(file: File, mostBytes: number): ReturnType<typeof gunzipped> {
+  const buffer = await file.arrayBuffer().catch(() => {
+    throw new Error(`${file.name} cannot be read. Is it a folder?`);
+  });
+  const bytes = new Uint8Array(buffer);
+  return isGzip(bytes) ? gunzipped(bytes, mostBytes) : { content: file, isDamaged: false };
 }
 
 function textOf(bytes: Uint8Array): string {

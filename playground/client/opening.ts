@@ -1,5 +1,6 @@
 /** Puts files into the page's state. */
 import { useEffect, useRef } from 'preact/hooks';
+import { kindOf } from '../state/file-kinds.js';
 import { FILE_BREAK } from '../state/file-texts.js';
 import { TEXTS, type State } from '../state/state.js';
 import { namesOf, opened, type OpenedFile } from './files.js';
@@ -8,19 +9,29 @@ import type { Page } from './use-page-state.js';
 
 export type Destination = 'messages' | 'ruleMessages' | 'rules' | 'olderRules';
 
+/** `choose` sees what the files hold. */
 export async function openFiles(
   page: Page,
-  files: readonly File[],
-  into: Destination,
+  given: readonly File[],
+  choose: (files: readonly OpenedFile[]) => Destination,
 ): Promise<void> {
-  if (files.length === 0) return;
+  if (given.length === 0) return;
   try {
-    const changes = changesFor(await opened(files), into, page.state);
-    const text =
-      into in changes
-        ? `${TEXTS[into].replace('the', 'The')} are now those of`
-        : 'The rules now have';
-    page.replace(changes, `${text} ${namesOf(files)}.`);
+    const files = await opened(given);
+    const into = choose(files);
+    const damaged = files.filter(({ isDamaged }) => isDamaged);
+    const damage = `${namesOf(damaged)}: the gzip data is damaged or cut short.`;
+    const isUsable =
+      (into === 'messages' || into === 'ruleMessages') && files.some(({ text }) => text);
+    if (damaged.length > 0 && !isUsable) throw new Error(damage);
+    const changes = changesFor(files, into, page.state);
+    const subject = TEXTS[into].replace('the', 'The');
+    page.replace(
+      changes,
+      `${subject} ${into in changes ? 'are now those of' : 'now have'} ${namesOf(files)}.`,
+    );
+    if (damaged.length > 0)
+      page.notify({ text: `${damage} The messages are what could be read.`, isProblem: true });
   } catch (error) {
     page.notify({ text: (error as Error).message, isProblem: true });
   }
@@ -30,7 +41,9 @@ function changesFor(files: readonly OpenedFile[], into: Destination, state: Stat
   if (into === 'rules' || into === 'olderRules')
     return { ...ruleWorkIn(files, into, state), view: 'rules' };
   const text = files.map((file) => file.text).join(`\n${FILE_BREAK}\n`);
-  return into === 'messages' ? { messages: text, chosen: 0 } : { ruleMessages: text };
+  return into === 'messages'
+    ? { messages: text, chosen: 0 }
+    : { ruleMessages: text, ruleTab: 'deliveries' };
 }
 
 /** Takes a drop anywhere on the page. An element can name its destination in `data-takes`. */
@@ -44,12 +57,12 @@ export function useDrops(page: Page): void {
       event.preventDefault();
       event.stopPropagation();
       if (event.type !== 'drop') return;
-      const files = [...event.dataTransfer.files];
-      const named = (event.target as Element).closest('[data-takes]')?.getAttribute('data-takes');
-      void openFiles(
-        latest.current,
-        files,
-        destinationOf(files, named as Destination | undefined, latest.current.state),
+      const named = (event.target as Element)
+        .closest('[data-takes]')
+        ?.getAttribute('data-takes') as Destination | undefined;
+      const { state } = latest.current;
+      void openFiles(latest.current, [...event.dataTransfer.files], (files) =>
+        destinationOf(files, named, state),
       );
     };
     for (const type of ['dragover', 'drop'] as const)
@@ -57,13 +70,15 @@ export function useDrops(page: Page): void {
   }, []);
 }
 
+/** The place of the drop decides only what the files leave open. */
 function destinationOf(
-  files: readonly File[],
+  files: readonly OpenedFile[],
   named: Destination | undefined,
-  { view }: State,
+  { view, ruleTab }: State,
 ): Destination {
-  if (named === 'olderRules') return named;
-  // No messages are kept in such files.
-  if (files.some(({ name }) => /\.(ya?ml|tf|bicep)$/i.test(name))) return 'rules';
-  return named ?? (view === 'tester' ? 'messages' : 'rules');
+  const kinds = files.flatMap(({ name, text }) => kindOf(name, text) ?? []);
+  const forMessages = view === 'tester' ? 'messages' : 'ruleMessages';
+  if (kinds.some((kind) => kind !== 'messages')) return named === 'olderRules' ? named : 'rules';
+  if (kinds.length > 0 || view === 'tester') return forMessages;
+  return named ?? (ruleTab === 'deliveries' ? forMessages : 'rules');
 }

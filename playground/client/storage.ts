@@ -2,12 +2,12 @@
 import { OPENING } from '../state/examples.js';
 import { pack, unpack, UnpackError } from '../state/packing.js';
 import { TEXTS, textsIn, type State } from '../state/state.js';
-import { sizeOf, type Steps } from './replacements.js';
+import { sizeOf, type Step, type Steps } from './replacements.js';
 
 const KEY = 'filtc-playground';
 
-/** In characters. Larger steps would crowd out the work itself, and hold up a page that is closing. */
-const LARGEST_STEP = 1e6;
+/** In characters. Longer texts in the steps to undo would crowd out the work itself, and hold up a page that is closing. */
+const LONGEST_IN_STEP = 1e6;
 
 export interface Work {
   readonly state: State;
@@ -55,9 +55,7 @@ export function keepInStorage(current: () => Required<Work>): void {
 
 /** Leaves out the largest parts until the rest fits. False if it had to. */
 function store({ state, steps }: Required<Work>): boolean {
-  const [undo = [], redo = []] = [steps.undo, steps.redo].map((all) =>
-    all.filter((step) => sizeOf(step) <= LARGEST_STEP),
-  );
+  const [undo = [], redo = []] = [steps.undo, steps.redo].map((all) => all.map(withoutLongTexts));
   const parts = [
     ...textsIn(state).map(([field, { length }]) => ({
       name: TEXTS[field],
@@ -70,12 +68,30 @@ function store({ state, steps }: Required<Work>): boolean {
       blank: { steps: undefined },
     },
   ].sort((a, b) => b.size - a.size);
-  let stored: Stored = { ...state, steps: { undo, redo } };
+  const isCut = [...steps.undo, ...steps.redo].some(({ values }) =>
+    textsIn(values).some(([, text]) => isLong(text)),
+  );
+  let stored: Stored = {
+    ...state,
+    steps: { undo, redo },
+    lost: isCut ? ['the longest texts behind Undo'] : undefined,
+  };
   for (const { name, blank } of parts) {
     if (fits(stored)) return stored.lost === undefined;
     stored = { ...stored, ...blank, lost: [...(stored.lost ?? []), name] };
   }
   return false;
+}
+
+function isLong(value: unknown): boolean {
+  return typeof value === 'string' && value.length > LONGEST_IN_STEP;
+}
+
+function withoutLongTexts(step: Step): Step {
+  return {
+    ...step,
+    values: Object.fromEntries(Object.entries(step.values).filter(([, value]) => !isLong(value))),
+  };
 }
 
 function fits(stored: Stored): boolean {

@@ -2,6 +2,7 @@ import {
   acceptCompletion,
   autocompletion,
   closeCompletion,
+  completionStatus,
   type CompletionContext,
   type CompletionResult,
 } from '@codemirror/autocomplete';
@@ -41,7 +42,9 @@ export function completion(complete: Complete): Extension {
     (otherwise: string): Command =>
     (view) => {
       if (acceptCompletion(view)) return true;
-      if (listIn(view) === null) return false;
+      // Tab has no other use in the middle of a word, so it also waits for a list that is still to open.
+      const isDue = otherwise === '' && completionStatus(view.state) === 'pending';
+      if (listIn(view) === null && !isDue) return false;
       closeCompletion(view);
       const [text, { head }] = [view.state.doc.toString(), view.state.selection.main];
       void offersAt(text, head, false).then(([first]) =>

@@ -1,6 +1,6 @@
 /** CodeMirror, bound to a text of the page's state. */
 import { defaultKeymap, history, historyField, historyKeymap } from '@codemirror/commands';
-import { bracketMatching, syntaxHighlighting } from '@codemirror/language';
+import { bracketMatching, indentOnInput, syntaxHighlighting } from '@codemirror/language';
 import { EditorState, type Extension } from '@codemirror/state';
 import { EditorView, highlightSpecialChars, keymap } from '@codemirror/view';
 import { classHighlighter } from '@lezer/highlight';
@@ -47,6 +47,7 @@ export function useEditor(settings: EditorSettings): {
         history(),
         before ? historyField.init(() => before.field(historyField)) : [],
         bracketMatching(),
+        indentOnInput(),
         highlightSpecialChars({ addSpecialChars: /\p{Surrogate}/u }),
         syntaxHighlighting(classHighlighter),
         // Tab is left to move the focus.

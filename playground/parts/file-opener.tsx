@@ -20,7 +20,7 @@ export function FileOpener({ page, into, label = 'Open a file…' }: Props): JSX
         hidden
         multiple
         onChange={({ currentTarget }) => {
-          void openFiles(page, [...(currentTarget.files ?? [])], into);
+          void openFiles(page, [...(currentTarget.files ?? [])], () => into);
           currentTarget.value = '';
         }}
       />

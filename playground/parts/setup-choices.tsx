@@ -1,31 +1,32 @@
 import type { JSX } from 'preact';
-import type { Page } from '../client/use-page-state.js';
 import { DIALECTS, LAYOUTS } from '../state/choices.js';
-import { withDialect } from '../state/dialect-change.js';
+import type { Setup } from '../state/state.js';
 import { Choice } from './choice.js';
 
-interface Props {
-  readonly page: Page;
+interface Props extends Pick<Setup, 'dialect' | 'layout'> {
   /** The name of the layout under Other options, if there is one. */
-  readonly ownLayout: string | undefined;
+  readonly ownLayout?: string;
+  readonly onDialect: (dialect: Setup['dialect']) => void;
+  readonly onLayout: (layout: Setup['layout']) => void;
 }
 
 /** The menus for the dialect and the layout. */
-export function SetupChoices({ page: { state, change }, ownLayout }: Props): JSX.Element {
+export function SetupChoices({
+  dialect,
+  layout,
+  ownLayout,
+  onDialect,
+  onLayout,
+}: Props): JSX.Element {
   return (
     <div class="controls choices">
-      <Choice
-        label="Dialect"
-        choices={DIALECTS}
-        value={state.dialect}
-        onChange={(dialect) => change(withDialect(state, dialect))}
-      />
+      <Choice label="Dialect" choices={DIALECTS} value={dialect} onChange={onDialect} />
       <Choice
         label="Layout"
-        choices={ownLayout ? { [state.layout]: `${ownLayout}, from Other options` } : LAYOUTS}
-        value={state.layout}
+        choices={ownLayout ? { [layout]: `${ownLayout}, from Other options` } : LAYOUTS}
+        value={layout}
         isDisabled={ownLayout !== undefined}
-        onChange={(layout) => change({ layout, displaced: '' })}
+        onChange={onLayout}
       />
     </div>
   );

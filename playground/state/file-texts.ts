@@ -32,6 +32,13 @@ export function bytesWithDamage(text: string): Uint8Array {
   return bytes;
 }
 
+/** Of a path or a URL. A browser does not tell a file's folder, so only its name counts. */
+export function fileNameIn(path: string): string {
+  return path
+    .replace(/.*[/\\]/, '')
+    .replace(/(%[\da-f]{2})+/gi, (escaped) => new URLSearchParams(`=${escaped}`).get('') ?? '');
+}
+
 export function textOfSchemas(files: ReadonlyMap<string, string>): string {
   return Array.from(files, ([name, text]) => `${name}\n${text}`).join(FILE_BREAK);
 }

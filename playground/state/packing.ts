@@ -24,6 +24,8 @@ const CHOICES: Partial<Record<keyof State, object>> = {
   view: VIEWS,
   tab: TABS,
   ruleTab: RULE_TABS,
+  ruleDialect: DIALECTS,
+  ruleLayout: LAYOUTS,
   displaced: { ...LAYOUTS, '': '' },
 };
 

@@ -39,17 +39,20 @@ export interface Trial extends Setup {
 /** A set of rules, and what it is tried with. */
 export interface RuleWork {
   readonly rules: string;
-  /** For a template: lines of `name=value`, or ARM's parameters file. */
+  /** For a template: lines of `name=value`, or ARM's parameters file. For bare filters: a JSON object. */
   readonly values: string;
   /** The files that the rules refer to, as `textOfSchemas` writes them. */
   readonly schemas: string;
+  /** How bare filters are read. */
+  readonly ruleDialect: Setup['dialect'];
+  readonly ruleLayout: LayoutName;
   readonly olderRules: string;
+  readonly olderSchemas: string;
   readonly ruleMessages: string;
 }
 
-/** All that bears on how the rules are read. Bare filters are read as the tester's would be. */
-export type RuleSource = Pick<RuleWork, 'rules' | 'values' | 'schemas'> &
-  Pick<Setup, 'dialect' | 'layout' | 'params' | 'more'>;
+/** All that bears on how the rules are read. */
+export type RuleSource = Omit<RuleWork, 'olderRules' | 'olderSchemas' | 'ruleMessages'>;
 
 export interface State extends Trial, RuleWork {
   readonly ruleTab: keyof typeof RULE_TABS;
@@ -74,7 +77,10 @@ export const BLANK_RULES: RuleWork = {
   rules: '',
   values: '',
   schemas: '',
+  ruleDialect: 'amqp',
+  ruleLayout: 'flat',
   olderRules: '',
+  olderSchemas: '',
   ruleMessages: '',
 };
 
@@ -98,6 +104,7 @@ export const TEXTS = {
   values: 'the values for the template',
   schemas: 'the schemas of the rules',
   olderRules: 'the older rules',
+  olderSchemas: 'the schemas of the older rules',
   ruleMessages: 'the messages for the rules',
 } satisfies Partial<Record<keyof State, string>>;
 
@@ -121,8 +128,12 @@ export function trialOf(trial: Trial): Trial {
 }
 
 export function ruleSourceOf(source: RuleSource): RuleSource {
-  const { rules, values, schemas, dialect, layout, params, more } = source;
-  return { rules, values, schemas, dialect, layout, params, more };
+  const { rules, values, schemas, ruleDialect, ruleLayout } = source;
+  return { rules, values, schemas, ruleDialect, ruleLayout };
+}
+
+export function olderSourceOf(work: Omit<RuleWork, 'ruleMessages'>): RuleSource {
+  return ruleSourceOf({ ...work, rules: work.olderRules, schemas: work.olderSchemas });
 }
 
 /** As the editors hold text. Spans would be off otherwise. */

@@ -5,7 +5,13 @@ import { counted } from '../parts/numbers.js';
 import { Trouble } from '../parts/problems.js';
 import { schemasIn } from '../state/file-texts.js';
 import { pack } from '../state/packing.js';
-import { hasCredentials, shared, type Consent } from '../state/sharing.js';
+import {
+  consentFor,
+  hasCredentials,
+  hasDeployment,
+  shared,
+  type Consent,
+} from '../state/sharing.js';
 import type { State } from '../state/state.js';
 
 /** In characters: what Chromium opens, and what survives most chats and mail. */
@@ -24,8 +30,7 @@ export function Share({ state }: { state: State }): JSX.Element {
 function ShareDialog({ state, onClose }: { state: State; onClose: () => void }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  // A template's values may well be secrets.
-  const [consent, setConsent] = useState<Consent>({ messages: true, values: false });
+  const [consent, setConsent] = useState(() => consentFor(state));
   const link = useMemo(
     () => new URL(`#${pack(shared(state, consent))}`, location.href).href,
     [state, consent],
@@ -40,25 +45,37 @@ function ShareDialog({ state, onClose }: { state: State; onClose: () => void }):
       {label}
     </label>
   );
-  const schemas = [...schemasIn(state.schemas).keys()].join(', ');
+  const schemas = [
+    ...new Set([state.schemas, state.olderSchemas].flatMap((each) => [...schemasIn(each).keys()])),
+  ].join(', ');
+  const rest = consent.rules
+    ? 'the filter, its options and the rules'
+    : 'the filter and its options';
   const fits = link.length <= LONGEST_LINK;
   return (
     <dialog ref={dialog} aria-labelledby="share-title" onClose={onClose}>
       <h2 id="share-title">Share this page</h2>
       {consent.messages ? (
         <p class="caution">
-          <strong>The link includes your messages</strong>, with the filter, its options and the
-          rules. Anyone who has the link can read them.
+          <strong>The link includes your messages</strong>, with {rest}. Anyone who has the link can
+          read them.
         </p>
       ) : (
-        <p>The link includes the filter, its options and the rules.</p>
+        <p>The link includes {rest}.</p>
       )}
-      {schemas && <p>With the rules go {schemas}.</p>}
-      {hasCredentials(state) && (
+      {consent.rules && schemas && <p>With the rules go {schemas}.</p>}
+      {hasDeployment(state) && (
+        <p class="caution">
+          The rules are in a file that deploys more than them. It would go whole, with any secrets
+          in it.
+        </p>
+      )}
+      {consent.rules && hasCredentials(state) && (
         <p>The user and the password in a broker's address are left out.</p>
       )}
       {box('messages', 'Include the messages')}
-      {state.values.trim() && box('values', 'Include the values for the template')}
+      {box('rules', 'Include the rules')}
+      {state.values.trim() && box('values', 'Include the values for the rules')}
       {fits ? (
         <input
           type="text"

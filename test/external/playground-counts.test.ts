@@ -62,7 +62,7 @@ const damagedFile = fc
       minLength: 1,
       maxLength: 6,
     }),
-    saved: fc.constantFrom('as it is', 'as it is', 'as it is', 'gzip', 'UTF-16'),
+    saved: fc.constantFrom('as it is', 'as it is', 'as it is', 'gzip', 'cut gzip', 'UTF-16'),
   })
   .map(({ orders, form, cuts, saved }) => {
     const bytes = cuts.reduce(
@@ -73,6 +73,7 @@ const damagedFile = fc
       Buffer.from(form(orders)),
     );
     if (saved === 'UTF-16') return Buffer.from(`\uFEFF${bytes}`, 'utf16le');
+    if (saved === 'cut gzip') return gzipSync(bytes).subarray(0, -1 - (cuts[0][0] % 20));
     return saved === 'gzip' ? gzipSync(bytes) : bytes;
   });
 
@@ -102,7 +103,7 @@ test.each([
       const files = Object.fromEntries(contents.map((bytes, at) => [`${++run}-${at}`, bytes]));
       await drop(files);
       const wanted = countsOfCommand(filter, ['--layout', layout, '--dialect', dialect], files);
-      await soon(() => text('.notice p')).toContain(Object.keys(files)[0]);
+      await soon(() => text('.notice p')).toMatch(new RegExp(Object.keys(files).join('|')));
       await settled();
       const shown = (await counts()).map((chip) => /(.*) (\d+)/.exec(chip));
       const sum = (...words) =>

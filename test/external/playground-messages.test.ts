@@ -142,6 +142,14 @@ describe('files', () => {
     await soon(verdicts).toEqual(WANTED);
   });
 
+  test('a message with the keys of a template is still a message', async () => {
+    const { drop, verdicts } = await openPlayground({ filter: "provider = 'a'" });
+    await drop({
+      'one.json': JSON.stringify({ parameters: {}, provider: 'a', Resources: [] }, null, 2),
+    });
+    await soon(verdicts).toEqual(['Match']);
+  });
+
   test('one can be opened with the button, and undone', async () => {
     const { page, press, verdicts } = await openPlayground({ ...START, messages: '{}' });
     const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press('Open a file…')]);
@@ -152,12 +160,19 @@ describe('files', () => {
   });
 
   test.each([
-    ['is cut short', (bytes) => bytes.subarray(0, -12)],
+    ['is cut short', (bytes) => bytes.subarray(0, -8)],
     ['has a wrong checksum', (bytes) => bytes.fill(0, bytes.length - 8, bytes.length - 4)],
-  ])('gzip that %s is named, and replaces nothing', async (_, damage) => {
+  ])('gzip that %s is named, and gives what it can', async (_, damage) => {
+    const { drop, text, verdicts } = await openPlayground(START);
+    await drop({ 'a.gz': damage(gzipSync(LINES)) });
+    expect(await text('[role=alert]')).toContain('a.gz: the gzip data is damaged or cut short.');
+    await soon(verdicts).toEqual(WANTED);
+  });
+
+  test('gzip that gives nothing replaces nothing', async () => {
     const { drop, text, verdicts } = await openPlayground({ ...START, messages: LINES });
-    await drop({ 'a.jsonl.gz': damage(gzipSync('{}\n{}')) });
-    expect(await text('.notice p')).toBe('a.jsonl.gz is gzip that is damaged or cut short.');
+    await drop({ 'a.gz': gzipSync(LINES).subarray(0, 11) });
+    expect(await text('[role=alert]')).toBe('a.gz: the gzip data is damaged or cut short.');
     expect(await verdicts()).toEqual(WANTED);
   });
 

@@ -112,3 +112,32 @@ test('a policy on the body reads the message of SNS', async () => {
   await select('Dialect', 'SNS policy on the body');
   expect(await verdicts()).toEqual(['Match', 'No match']);
 });
+
+const PACK = '{"body": {"kind": ["pack"]}}';
+
+test.each([PACK, { Pattern: PACK }, { FilterCriteria: { Filters: [{ Pattern: PACK }] } }])(
+  'a Lambda filter can be pasted as %j',
+  async (given) => {
+    const messages = jsonLines(
+      ...['pack', 'ship'].map((kind) => ({
+        eventSource: 'aws:sqs',
+        body: JSON.stringify({ kind }),
+      })),
+    );
+    const { verdicts } = await openPlayground({
+      filter: JSON.stringify(given),
+      dialect: 'criteria',
+      layout: 'lambda',
+      messages,
+    });
+    expect(await verdicts()).toEqual(['Match', 'No match']);
+  },
+);
+
+test('YAML in the place of a pattern is sent to Rule sets', async () => {
+  const { text } = await openPlayground({
+    filter: 'FilterPolicy:\n  store: [a]',
+    dialect: 'policy',
+  });
+  expect(await text('.problems li')).toContain('into Rule sets');
+});

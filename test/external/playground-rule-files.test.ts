@@ -66,15 +66,45 @@ describe('files', () => {
     expect(await textIn('Rules')).toBe('a = 1');
   });
 
+  test('each file goes where its content belongs, in any order', async () => {
+    const { drop, texts, textIn, page, counts } = await openPlayground();
+    await drop(filesOf(ARM[0]), 'header');
+    await soon(() => textIn('Rules')).toContain('deploymentTemplate');
+    await drop({ 'p.json': '{"parameters": {"tier": {"value": "gold"}}}' }, 'header');
+    await soon(() => page.inputValue('#values')).toContain('gold');
+    await drop(filesOf(...WORKER.slice(1)), 'header');
+    await soon(() => texts('.footnote .tag')).toHaveLength(2);
+    await drop(filesOf(WORKER[0]), 'header');
+    await soon(async () => (await texts('.topic h3')).join()).toContain('5 rules');
+    await drop(filesOf('worker/events.jsonl'), '.editor.rules');
+    await soon(counts).toEqual([expect.stringMatching(/^Match \d/)]);
+    expect(await textIn('Rules')).toContain('match: first');
+  });
+
+  test("Terraform's state goes into a link only on request", async () => {
+    const resources = [{ type: 'aws_db_instance', name: 'db', values: { password: 's3cret' } }];
+    const rules = JSON.stringify({
+      terraform_version: '1.9.0',
+      values: { root_module: { resources } },
+    });
+    const { page, press } = await openRules(rules);
+    await press('Share');
+    const rulesOfLink = async () =>
+      (await playgroundAt(await page.getByLabel('Link').inputValue())).textIn('Rules');
+    expect(await rulesOfLink()).not.toContain('s3cret');
+    await page.getByLabel('Include the rules').check();
+    expect(await rulesOfLink()).toBe(rules);
+  });
+
   test("a link has no broker's password, and a template's values only on request", async () => {
-    const rules = readFileSync(example('routes.yaml'), 'utf8').replace('//', '//me:s3cret@');
+    const rules = readFileSync(example('routes.yaml'), 'utf8').replace('//', '//me:s3/cret@');
     const { page, press } = await openRules(rules, { values: 'Key=hidden' });
     await press('Share');
     const opened = async () => playgroundAt(await page.getByLabel('Link').inputValue());
     const other = await opened();
-    expect(await other.textIn('Rules')).toBe(rules.replace('me:s3cret@', ''));
+    expect(await other.textIn('Rules')).toBe(rules.replace('me:s3/cret@', ''));
     expect(await other.page.inputValue('#values')).toBe('');
-    await page.getByLabel('Include the values for the template').check();
+    await page.getByLabel('Include the values for the rules').check();
     expect(await (await opened()).page.inputValue('#values')).toBe('Key=hidden');
   });
 });
@@ -148,4 +178,20 @@ test('two versions are compared, with a message for each change', async () => {
   expect(await texts('.findings .place')).toEqual(['big, line 5', 'fresh, line 6', 'gone, line 6']);
   await press('Try it');
   await soon(verdicts).toEqual(['Match']);
+});
+
+test('each version keeps its own schema', async () => {
+  const version = (kind) => ({
+    'rules.yaml': `layout: flat\nschema: kinds.json\nfilters: { back: kind = '${kind}' }`,
+    'kinds.json': JSON.stringify({
+      type: 'object',
+      properties: { kind: { enum: ['order', kind] } },
+    }),
+  });
+  const { drop, texts } = await openRules('', { ruleTab: 'compare' });
+  await drop(version('return'));
+  await soon(() => texts('.footnote .tag')).toEqual(['kinds.json']);
+  await drop(version('refund'), '.editor.older');
+  await soon(() => texts('.findings .badge')).toEqual(['Different']);
+  expect(await texts('.problems li')).toEqual([]);
 });

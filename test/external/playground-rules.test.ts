@@ -147,7 +147,7 @@ test.each([
   `\uFEFFfilters:\n  a: p.subjet = 'x'\n`,
   `a = 1\np.subjet = 'x'\n`,
 ])('a misspelt name in %j is corrected with one click', async (rules) => {
-  const { press, textIn } = await openRules(rules, { layout: 'rhea' });
+  const { press, textIn } = await openRules(rules, { ruleLayout: 'rhea' });
   const before = await textIn('Rules');
   await press('Write subject');
   expect(await textIn('Rules')).toBe(before.replace('subjet', 'subject'));
@@ -182,4 +182,16 @@ test('the picture tells long names apart, and no arc crosses a word', async () =
     Math.min(...arcs.map(({ left }) => left)),
   );
   expect(Math.min(...words.map(({ left }) => left))).toBeGreaterThanOrEqual(frame.left);
+});
+
+test('bare patterns are still reviewed after "Try it"', async () => {
+  const { page, select, press, texts, verdicts } = await openRules(
+    '{"source": ["a"]}\n{"source": ["a", "b"]}',
+  );
+  await select('Dialect', 'EventBridge pattern');
+  await page.getByRole('button', { name: 'Try it' }).last().click();
+  await soon(verdicts).toEqual(['Match']);
+  await press('JMS');
+  await page.goBack();
+  await soon(() => texts('.overlaps .arc title')).toEqual(['line 2 covers line 1']);
 });

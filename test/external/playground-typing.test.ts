@@ -120,3 +120,25 @@ test('Why follows the message that is being typed, and a new file opens at its f
     0,
   );
 });
+
+test('Tab also waits for a list that is still to open', async () => {
+  const { page, editor, textIn } = await openPlayground({ filter: '', messages: MESSAGES });
+  await editor('Filter').pressSequentially('wei');
+  await page.keyboard.press('Tab');
+  await page.keyboard.type(' > 3');
+  await soon(() => textIn('Filter')).toBe('weight > 3');
+});
+
+test.each([
+  ['pattern', '{"source": "shop"}', '{"source": ["shop"]}'],
+  ['policy', '{"store": [{"prefx": "x"}]}', '{"store": [{"prefix": "x"}]}'],
+  [
+    'criteria',
+    '{"Pattern": "{\\"body\\": [{\\"prefx\\": \\"x\\"}]}"}',
+    '{"Pattern": "{\\"body\\": [{\\"prefix\\": \\"x\\"}]}"}',
+  ],
+])('in the dialect %s, %s is corrected with one click', async (dialect, filter, corrected) => {
+  const { page, textIn } = await openPlayground({ filter, dialect });
+  await page.locator('.problems .edit').click();
+  expect(await textIn('Filter')).toBe(corrected);
+});

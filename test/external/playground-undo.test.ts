@@ -124,3 +124,16 @@ test("at a phone's width, a notice covers no control", async () => {
     expect(focused.y).toBeGreaterThanOrEqual(notice.y + notice.height);
   }
 });
+
+test('a step with messages too long to keep still has the rest after a reload', async () => {
+  const playground = await openPlayground({ ...MINE, messages: '{"n": 2}\n'.repeat(120_000) });
+  const { page, press, text } = playground;
+  await press('JMS');
+  page.once('dialog', (dialog) => dialog.accept());
+  await page.reload();
+  expect(await text('.notice p')).toContain(
+    'The longest texts behind Undo were too large to keep.',
+  );
+  await press('Undo');
+  await expectMine(playground);
+});

@@ -18,7 +18,8 @@ export function patternInText(text: string, target: string | undefined): Unwrapp
     // The compiler says what is wrong with it.
     data = text;
   }
-  return unwrapped(data, 'This', target, text);
+  // A template may have the pattern as a string of JSON.
+  return unwrapped(data, 'This', target, typeof data === 'string' ? data : text);
 }
 
 /** Throws if it is a whole template, or a rule without a pattern. `name` starts the message. */
@@ -49,14 +50,18 @@ export function unwrapped(
     throw new Error(
       `${name} is no pattern, as it has \`${stranger}\`. For a template, leave --pattern out.`,
     );
-  const pattern = asGiven as object;
+  const isFilter = typeof top.Pattern === 'string' && Object.keys(top).length === 1;
+  const [pattern, outer] = (isFilter ? [top.Pattern, ['Pattern']] : [asGiven, []]) as [
+    object,
+    Path,
+  ];
   if (target === 'lambda')
     return {
       definition: { FilterCriteria: { Filters: [{ Pattern: pattern }] } },
-      pathOf: (path) => path.slice(4),
+      pathOf: (path) => [...outer, ...path.slice(4)],
     };
   const definition = target === 'sns' ? { FilterPolicy: pattern } : { eventBridge: pattern };
-  return { definition, pathOf: (path) => path.slice(1) };
+  return { definition, pathOf: (path) => [...outer, ...path.slice(1)] };
 }
 
 function filterIn(rule: JsonObject, outer: Path): Unwrapped | undefined {

@@ -31,7 +31,8 @@ export class MisplacedProperties {
     const holding = layoutHolding((keys) => keys.join() === path.slice(0, -1).join());
     const other = layout.isJsonText || holding === layout.name ? undefined : holding;
     const advice = layout.isJsonText ? JSON_ADVICE : other ? adviceFor(other) : OTHER_ADVICE;
-    const problem = `no message has the property ${quote(path.at(-1) ?? '')} where the layout ${layout.name} looks, but this record has it in ${quote(path.slice(0, -1).join('.') || '.')}.`;
+    const place = path.length > 1 ? `in ${quote(path.slice(0, -1).join('.'))}` : 'at its top';
+    const problem = `no message has the property ${quote(path.at(-1) ?? '')} where the layout ${layout.name} looks, but this record has it ${place}.`;
     this.sighting = { line, problem, layout: other, advice };
   }
 }

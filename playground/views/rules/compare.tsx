@@ -29,12 +29,12 @@ export function Compare({ page, view }: TabProps): JSX.Element {
   const comparison = useAnswer(
     LANES.slow,
     'compareRules',
-    { ...ruleSourceOf(state), olderRules: older.text },
+    { ...ruleSourceOf(state), olderRules: older.text, olderSchemas: state.olderSchemas },
     QUIET_MILLISECONDS,
   );
   const keep = (): void =>
     replace(
-      { olderRules: state.rules },
+      { olderRules: state.rules, olderSchemas: state.schemas },
       'The rules are kept as the older version. Now edit them, or open others.',
     );
   return (

@@ -53,8 +53,8 @@ export function Deliveries({ page, view }: TabProps): JSX.Element {
         ) : (
           <>
             {answer.advice && <Advice advice={answer.advice} />}
-            <RuleCounts answer={answer} view={view} only={only} onOnly={setOnly} />
             <Counts counts={answer.counts} only={only} onOnly={setOnly} />
+            <RuleCounts answer={answer} view={view} only={only} onOnly={setOnly} />
             <Rows results={answer} chosen={chosen} choose={choose} />
             {trial && (
               <button aria-disabled={isStale} onClick={() => !isStale && tryOut(page, trial)}>
@@ -102,7 +102,7 @@ function RuleCounts(props: {
           : 'A message reaches every rule that matches it'}
       </h3>
       <ul class="rule-counts">
-        <Some items={rules} atFirst={20} noun="rules">
+        <Some items={rules} atFirst={10} noun="rules">
           {({ count, ...place }, index) => (
             <li>
               <RuleLink place={place} view={view} />

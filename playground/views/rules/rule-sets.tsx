@@ -8,6 +8,7 @@ import { SetupChoices } from '../../parts/setup-choices.js';
 import { TabPanel, Tabs } from '../../parts/tabs.js';
 import { TextField } from '../../parts/text-field.js';
 import { schemasIn } from '../../state/file-texts.js';
+import { isPatternForm, PATTERN_FORMS } from '../../state/pattern-forms.js';
 import { RULE_EXAMPLES } from '../../state/rule-examples.js';
 import { RULE_TABS, ruleSourceOf, type State } from '../../state/state.js';
 import { Code } from '../code/code.js';
@@ -29,7 +30,7 @@ export function RuleSets({ page }: { page: Page }): JSX.Element {
   return (
     <>
       <Examples page={page} examples={RULE_EXAMPLES} />
-      <div class="column stays">
+      <div class="column stays" data-takes="rules">
         <RulesPanel page={page} editor={editor} />
       </div>
       <section class="panel" aria-labelledby="rule-tab-title" data-takes={DESTINATIONS[tab]}>
@@ -62,14 +63,26 @@ function RulesPanel({
   page: Page;
   editor: RulesEditor;
 }): JSX.Element {
-  const { values, schemas } = page.state;
+  const { state, change } = page;
+  const { values, schemas, ruleDialect, ruleLayout } = state;
+  const areBare = check.answer?.areBare;
+  const onDialect = (dialect: State['ruleDialect']): void =>
+    change({
+      ruleDialect: dialect,
+      ruleLayout: isPatternForm(dialect) ? PATTERN_FORMS[dialect].layout : ruleLayout,
+    });
   return (
     <Panel title="Rules" controls={<FileOpener page={page} into="rules" />} isBusy={check.isStale}>
       <div ref={holder} class="editor rules" />
-      {check.answer?.areBare ? (
+      {areBare ? (
         <div class="footnote bare">
-          <p class="quiet">Each line is a filter, read with the tester's settings.</p>
-          <SetupChoices page={page} ownLayout={check.answer.ownLayout} />
+          <p class="quiet">Each line is a filter.</p>
+          <SetupChoices
+            dialect={ruleDialect}
+            layout={ruleLayout}
+            onDialect={onDialect}
+            onLayout={(layout) => change({ ruleLayout: layout })}
+          />
         </div>
       ) : (
         <p class="quiet footnote">
@@ -82,14 +95,16 @@ function RulesPanel({
       )}
       <details class="options">
         <summary>
-          Values for a template
+          {areBare ? 'Parameters' : 'Values for a template'}
           {values.trim() && <span class="tag">set</span>}
         </summary>
         <TextField
           page={page}
           name="values"
           label="Values"
-          sample="Stage=dev, one a line, or ARM's parameters file"
+          sample={
+            areBare ? '{ "color": "red" }' : "Stage=dev, one a line, or ARM's parameters file"
+          }
         />
       </details>
     </Panel>

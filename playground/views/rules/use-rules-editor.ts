@@ -8,7 +8,7 @@ import type { Page } from '../../client/use-page-state.js';
 import { ownIndent } from '../../editors/own-indent.js';
 import { showUnderlines } from '../../editors/underlines.js';
 import { useEditor } from '../../editors/use-editor.js';
-import { ruleSourceOf } from '../../state/state.js';
+import { olderSourceOf, ruleSourceOf } from '../../state/state.js';
 
 /** Work on a whole set waits for a pause in the typing. */
 export const QUIET_MILLISECONDS = 250;
@@ -33,7 +33,7 @@ export function useRulesEditor(
   const check = useAnswer(
     LANES.slow,
     'checkRules',
-    ruleSourceOf({ ...state, rules: text }),
+    version === 'rules' ? ruleSourceOf(state) : olderSourceOf(state),
     QUIET_MILLISECONDS / 2,
   );
   const { holder, view } = useEditor({

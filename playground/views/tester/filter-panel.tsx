@@ -13,6 +13,7 @@ import { useEditor } from '../../editors/use-editor.js';
 import { Panel } from '../../parts/panel.js';
 import { Problems, Trouble } from '../../parts/problems.js';
 import { SetupChoices } from '../../parts/setup-choices.js';
+import { withDialect } from '../../state/dialect-change.js';
 import { setupOf } from '../../state/state.js';
 import { OptionFields } from './option-fields.js';
 
@@ -54,7 +55,14 @@ export function FilterPanel({ page, results }: Props): JSX.Element {
     if (view && !results.isStale) showClauses(view, results.answer?.account?.steps ?? []);
   }, [view, results.answer, results.isStale]);
 
-  const controls = <SetupChoices page={page} ownLayout={checked?.ownLayout} />;
+  const controls = (
+    <SetupChoices
+      {...setup}
+      ownLayout={checked?.ownLayout}
+      onDialect={(dialect) => change(withDialect(state, dialect))}
+      onLayout={(layout) => change({ layout, displaced: '' })}
+    />
+  );
   return (
     <Panel title="Filter" controls={controls} isBusy={isStale}>
       <div ref={holder} class="editor filter" />

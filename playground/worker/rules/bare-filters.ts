@@ -27,15 +27,22 @@ export function areBareFilters(text: string): boolean {
 }
 
 export function bareFiltersIn(source: RuleSource): ReadRules {
-  const { options, problems: ofOptions } = optionsOf({ ...source, schema: '' });
+  const setup = {
+    dialect: source.ruleDialect,
+    layout: source.ruleLayout,
+    params: source.values,
+    schema: '',
+    more: '',
+  };
+  const { options, problems: ofOptions } = optionsOf(setup);
   const [filters, problems]: [FileRule[], Diagnostic[]] = [[], []];
   const scope = scopeOf(options);
   let start = 0;
   for (const [at, filter] of source.rules.split('\n').entries()) {
-    const dialect = isPatternForm(source.dialect) && !isJsonText(filter) ? 'event' : source.dialect;
+    const dialect = isPatternForm(setup.dialect) && !isJsonText(filter) ? 'event' : setup.dialect;
     if (isFilter(filter)) {
       const { analysis, definition, diagnostics } = new Reading(
-        { ...source, schema: '', filter, dialect },
+        { ...setup, filter, dialect },
         options,
         ofOptions,
         scope,
@@ -58,7 +65,7 @@ export function bareFiltersIn(source: RuleSource): ReadRules {
     }
     start += filter.length + 1;
   }
-  const troubles = Object.values(ofOptions).map((problem) => `In the tester's options: ${problem}`);
+  const troubles = Object.values(ofOptions).map((problem) => `Under Parameters: ${problem}`);
   const hasError = troubles.length > 0 || problems.some(({ severity }) => severity === 'error');
   const file = { path: '', noun: 'filter', options, scope, filters, warnings: [] } as const;
   return { file: hasError ? undefined : file, problems, troubles };

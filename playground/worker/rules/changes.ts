@@ -7,7 +7,7 @@ import {
   type RuleFile,
 } from '../../../compiler/exports/for-rule-files.js';
 import type { Found } from '../../../compiler/exports/for-tools.js';
-import type { RuleSource } from '../../state/state.js';
+import { olderSourceOf, type RuleWork } from '../../state/state.js';
 import { refuseOwnFunctions } from './own-functions.js';
 import { placeOf, type RulePlace } from './places.js';
 import type { Example } from './rule-review.js';
@@ -28,11 +28,11 @@ export interface Comparison {
 
 /** Undefined if either has an error. */
 export function compareRules(
-  request: RuleSource & { olderRules: string },
+  request: Omit<RuleWork, 'ruleMessages'>,
   progress: (fraction: number) => void,
 ): Comparison | undefined {
-  const [before, after] = [request.olderRules, request.rules].map((rules) => {
-    const { file } = readRules({ ...request, rules });
+  const [before, after] = [olderSourceOf(request), request].map((source) => {
+    const { file } = readRules(source);
     return file && forReview(file);
   });
   if (before === undefined || after === undefined) return undefined;

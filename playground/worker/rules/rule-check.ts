@@ -1,6 +1,5 @@
 /** What the rules' editor asks after each edit. */
 import type { RuleSource } from '../../state/state.js';
-import { ownLayoutOf } from '../trial/options.js';
 import { areBareFilters } from './bare-filters.js';
 import { noteOnOwnFunctions } from './own-functions.js';
 import type { ReadRules } from './read-rules.js';
@@ -8,7 +7,6 @@ import { readRules } from './rule-text.js';
 
 export interface CheckedRules extends Omit<ReadRules, 'file'> {
   readonly areBare: boolean;
-  readonly ownLayout: string | undefined;
   readonly note: string | undefined;
 }
 
@@ -19,7 +17,6 @@ export function checkRules(source: RuleSource): CheckedRules {
     problems: problems.filter(({ code }) => !file || code !== 'never-matches'),
     troubles,
     areBare: areBareFilters(source.rules),
-    ownLayout: ownLayoutOf({ ...source, schema: '' }),
     note: file && noteOnOwnFunctions(file),
   };
 }

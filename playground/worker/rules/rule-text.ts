@@ -11,7 +11,7 @@ import {
   type RuleFile,
 } from '../../../compiler/exports/for-rule-files.js';
 import { isJsonText, type Diagnostic } from '../../../compiler/exports/for-tools.js';
-import { bytesWithDamage, schemasIn } from '../../state/file-texts.js';
+import { bytesWithDamage, fileNameIn, schemasIn } from '../../state/file-texts.js';
 import { LONGEST_TEXT, ruleSourceOf, type RuleSource } from '../../state/state.js';
 import { forPage, withoutFlags } from '../trial/page-words.js';
 import { areBareFilters, bareFiltersIn } from './bare-filters.js';
@@ -77,16 +77,15 @@ function nameAndValue(line: string): [string, string] {
   return [name.trim(), value.trim()];
 }
 
-/** A browser does not tell a file's folder, so only its name counts. */
 function schemaAmong(files: ReadonlyMap<string, string>, reference: string): unknown {
   const [path = '', pointer] = reference.split(/(?=#)/);
-  const nameIn = (each: string): string => each.replace(/.*[/\\]/, '');
-  if (!files.has(nameIn(path)))
-    throw new TypeError(`Drop ${nameIn(path)} on the page too, or write the schema out.`);
+
+  if (!files.has(fileNameIn(path)))
+    throw new TypeError(`Drop ${fileNameIn(path)} on the page too, or write the schema out.`);
   return schemaAt(
-    { path, pointer, address: `file:///${encodeURIComponent(nameIn(path))}` },
+    { path, pointer, address: `file:///${encodeURIComponent(fileNameIn(path))}` },
     (address) => {
-      const name = decodeURIComponent(nameIn(address));
+      const name = fileNameIn(address);
       const text = files.get(name);
       return text === undefined ? undefined : new ConfigFile(name, bytesWithDamage(text));
     },

@@ -14,7 +14,7 @@ const VALUES = '“Values for a template”';
 const FLAGS: readonly Rewording[] = [
   [
     /^For (?:an EventBridge pattern|a file that holds one pattern).* --pattern\.$/,
-    () => "To try a pattern, choose the tester's dialect EventBridge pattern.",
+    () => 'For a pattern, choose the dialect EventBridge pattern.',
   ],
   [/For a template, leave --pattern out\./, () => 'Put a template into Rule sets.'],
   [/, or write `--schema [^`]*`/, () => ''],
@@ -62,7 +62,10 @@ export function inPageWords(text: string): string {
 
 /** A file of rules has the options under their own names. */
 export function withoutFlags(text: string): string {
-  return reworded(text, FLAGS);
+  return reworded(text, FLAGS).replace(
+    /^For a pattern, choose/,
+    'To try one pattern, put it into the tester, with',
+  );
 }
 
 /** Its place is shown, so it need not say its path, which starts with a key that nobody typed. */

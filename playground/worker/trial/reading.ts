@@ -57,7 +57,11 @@ export class Reading {
     const { pathOf, setup } = this;
     const worded = diagnostics.map((each) => forPage(each));
     if (pathOf === undefined) return inOrder(worded);
-    const moved = worded.map((each) => ({ ...each, path: each.path && pathOf(each.path) }));
+    const moved = worded.map(({ path, entryEdit, ...each }) => ({
+      ...each,
+      path: path && pathOf(path),
+      entryEdit: entryEdit && { ...entryEdit, path: pathOf(entryEdit.path) },
+    }));
     return inOrder(placedInJson(moved, setup.filter));
   }
 
@@ -70,6 +74,10 @@ export class Reading {
 /** It may also be in what AWS wraps it in, as for `--pattern`. */
 function patternSource(text: string, form: PatternForm): Source {
   try {
+    if (/^\s*['\w-]/.test(text))
+      throw new Error(
+        'A pattern is JSON, and starts with `{`. Put YAML or a whole template into Rule sets.',
+      );
     const { definition, pathOf } = patternInText(text, PATTERN_FORMS[form].target);
     if (form !== 'bodyPolicy' || !('FilterPolicy' in definition)) return { definition, pathOf };
     const FilterPolicyScope = definition.FilterPolicyScope ?? 'MessageBody';
