@@ -57,7 +57,7 @@ function Chart({ result }: { result: RaceResult }): JSX.Element {
         The generated code is <strong>{brief(interpreted / generated)} times</strong> as fast as the
         interpreter
         {parsed !== undefined &&
-          `, and ${brief(parsed / generated)} times as fast as parsing the JSON`}
+          `, and takes ${brief(generated / parsed)} times as long as parsing the JSON`}
         .
       </p>
       <dl class="bars">
@@ -68,6 +68,8 @@ function Chart({ result }: { result: RaceResult }): JSX.Element {
       <p class="quiet">
         Time for one message in this browser, so shorter is faster. Both matched {grouped(matches)}{' '}
         of {counted(messages, 'message')}.
+        {parsed !== undefined &&
+          ' Here the filter gets the JSON as text, which it must first turn into bytes.'}
       </p>
     </>
   );

@@ -26,6 +26,7 @@ export interface RaceResult {
 interface Runner {
   readonly jobs: readonly (() => number)[];
   readonly count: number;
+  readonly messages: number;
 }
 
 /** The first round only warms up. A browser's clock is coarse, so a round is long. */
@@ -51,6 +52,7 @@ export function race(trial: Trial, progress: (fraction: number) => void): RaceRe
       countMatches(entryPointOf(analysis, backend, 'test'), some),
     ),
     count: matches,
+    messages,
   });
   const runners = [filtering(BACKENDS.jit), filtering(BACKENDS.interpreter), ...parsing(groups)];
   const repeats = Math.ceil(
@@ -59,7 +61,7 @@ export function race(trial: Trial, progress: (fraction: number) => void): RaceRe
   const times = runners.map((): number[] => []);
   for (let round = 0; round < ROUNDS; round++) {
     progress(round / ROUNDS);
-    runners.forEach((runner, at) => times[at]?.push(timeOfPass(runner, repeats) / messages));
+    runners.forEach((runner, at) => times[at]?.push(timeOfPass(runner, repeats) / runner.messages));
   }
   const [generated = 0, interpreted = 0, parsed] = times.map((each) => median(each.slice(1)));
   return { messages, matches, generated, interpreted, parsed };
@@ -74,7 +76,7 @@ function parsing(groups: ReadonlyMap<Analysis, unknown[]>): Runner[] {
   // A thrown error takes long, and would flatter the filter.
   const whole = (texts as string[]).filter(isJson);
   const job = countMatches((text: string) => JSON.parse(text) !== undefined, whole);
-  return whole.length === 0 ? [] : [{ jobs: [job], count: whole.length }];
+  return whole.length === 0 ? [] : [{ jobs: [job], count: whole.length, messages: whole.length }];
 }
 
 function isJson(text: string): boolean {
