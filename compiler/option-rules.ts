@@ -1,4 +1,5 @@
 /** Every public call applies an option or refuses it by name. A mistake here is the programmer's, and so a TypeError. */
+import { isDate } from '../runtime/index.js';
 import { suggestion } from './diagnostics/nearest.js';
 import { oneOf } from './diagnostics/quote.js';
 
@@ -27,6 +28,9 @@ function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
 export function areEqual(first: unknown, second: unknown): boolean {
   if (typeof first !== 'object' || typeof second !== 'object' || !first || !second)
     return first === second;
+  // Their keys would not tell these apart.
+  if (isDate(first) || isDate(second)) return first.valueOf() === second.valueOf();
+  if (Array.isArray(first) !== Array.isArray(second)) return false;
   const keys = first === second ? [] : Object.keys({ ...first, ...second });
   return keys.every((key) => areEqual(Reflect.get(first, key), Reflect.get(second, key)));
 }

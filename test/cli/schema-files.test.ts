@@ -64,6 +64,20 @@ describe('a schema in a file', () => {
     expect(filtc(['diff', one, other])).toMatchObject({ status: 0, stderr: '' });
   });
 
+  test.each([
+    ['[]', '{}'],
+    ['!!timestamp 2026-01-01', '!!timestamp 2026-01-02'],
+  ])('is another to `diff` if %s has become %s', (was, is) => {
+    const schema = (value) => `{ type: object, properties: { k: { default: ${value} } } }`;
+    const cwd = scratch({
+      'was.yaml': schema(was),
+      'is.yaml': schema(is),
+      'old.json': manifest('was.yaml', 'k = 1'),
+      'new.json': manifest('is.yaml', 'k = 1'),
+    });
+    expect(filtc(['diff', 'old.json', 'new.json'], { cwd }).stderr).toContain('schemas differ');
+  });
+
   test('is watched by a bundler', async () => {
     const cwd = scratch({
       ...FILES,
