@@ -1,7 +1,7 @@
 import { expectationOf, UnseenFields } from '../compiler/exports/for-tools.js';
 import type { Subscriptions } from '../compiler/exports/for-rule-files.js';
 import { EXIT } from './terminal/exit.js';
-import { Matcher, type Verdicts } from './matcher.js';
+import { Matcher, type NamedVerdicts } from './matcher.js';
 import { inputsOf } from './messages/inputs.js';
 import { MessageSource, type ReadMessage } from './messages/message-source.js';
 import { Records } from './messages/records.js';
@@ -74,10 +74,12 @@ function lineOf({ record }: ReadMessage): Uint8Array {
 
 function namedLineOf(
   { record, message }: ReadMessage,
-  { matching, failing }: Verdicts,
+  verdicts: NamedVerdicts,
   subscriptions: Subscriptions | undefined,
 ): Uint8Array {
   const text = record.text as string;
+  const matching = verdicts.matching.map(({ name }) => name);
+  const failing = verdicts.failing.map(({ name }) => name);
   const deliveries = subscriptions?.deliveriesOf({ message, text }, matching, failing);
   const more = deliveries ? `,"deliveries":[${deliveries.join(',')}]` : '';
   return Buffer.from(`{"filters":${JSON.stringify(matching)},"message":${text}${more}}`);

@@ -1,4 +1,10 @@
-import { judgeOf, originsOf, verdictsOn, type Judge } from '../compiler/exports/for-tools.js';
+import {
+  judgeOf,
+  originsOf,
+  verdictsOn,
+  type Judge,
+  type Verdicts,
+} from '../compiler/exports/for-tools.js';
 import { failureSummary, MismatchTally, unlikeSummary } from './failure-summary.js';
 import type { MessageSource, ReadMessage } from './messages/message-source.js';
 import { mayHideUnlikeKinds, unlikeKindsIn } from './mismatches.js';
@@ -10,13 +16,7 @@ interface Run extends Judge {
   matches: number;
 }
 
-/** The names of the filters that match a message, and of those that fail on it. */
-export interface Verdicts {
-  readonly matching: readonly (string | undefined)[];
-  readonly failing: readonly (string | undefined)[];
-}
-
-const nameOf = ({ name }: Run): string | undefined => name;
+export type NamedVerdicts = Verdicts<Pick<Run, 'name'>>;
 
 /** Looking for unlike kinds is slow, and the first messages show them as well as all would. */
 const MOST_LOOKED_AT = 10_000;
@@ -65,8 +65,9 @@ export class Matcher {
   }
 
   /** Undefined if none matches as the record is damaged, which is then reported. */
-  verdictsOn(read: ReadMessage): Verdicts | undefined {
-    const { matching, failing, isDamaged } = verdictsOn(read, this.runs, this.stopsAtMatch);
+  verdictsOn(read: ReadMessage): NamedVerdicts | undefined {
+    const verdicts = verdictsOn(read, this.runs, this.stopsAtMatch);
+    const { matching, failing, isDamaged } = verdicts;
     for (const run of matching) run.matches++;
     for (const { failures } of failing) if (!failures.note(read)) failures.noteMisfit(read);
     if (isDamaged) this.source.reportDamage(read);
@@ -75,7 +76,6 @@ export class Matcher {
     const isWorthALook = this.total++ < MOST_LOOKED_AT && !this.hasMatched;
     if (isWorthALook && this.unlikeTallies.filter((tally) => tally.note(read)).length > 0)
       this.unlike++;
-    if (isDamaged && matching.length === 0) return undefined;
-    return { matching: matching.map(nameOf), failing: failing.map(nameOf) };
+    return isDamaged && matching.length === 0 ? undefined : verdicts;
   }
 }
