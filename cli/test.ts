@@ -11,6 +11,7 @@ import {
 } from '../compiler/exports/for-rule-files.js';
 import {
   BACKENDS,
+  capitalized,
   entryPointOf,
   explainedOf,
   obstaclesTo,
@@ -24,7 +25,6 @@ import {
 import { clauseLines } from './clause-lines.js';
 import { formatted, reportingMistakes, type Note, type ReportFlags } from './report.js';
 import { counted, exampleJson, placeOf, readForReview, reportJson } from './rule-sets.js';
-
 import { EXIT } from './terminal/exit.js';
 import { write } from './terminal/output.js';
 
@@ -168,8 +168,7 @@ class Trial {
   /** Throws a TypeError. */
   private messageOf(text: string): Sample {
     const { message, problem, layout } = readAmong({ line: 1, text }, this.layouts);
-    if (problem !== undefined)
-      throw new TypeError(problem.replace(/^./, (first) => first.toUpperCase()));
+    if (problem !== undefined) throw new TypeError(capitalized(problem));
     return { message, layout };
   }
 }

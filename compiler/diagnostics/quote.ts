@@ -20,3 +20,7 @@ export function oneOf(choices: readonly string[]): string {
     ? choices.join('')
     : `${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`;
 }
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,7 +1,7 @@
 import { NO_SPAN, type Span } from '../tree/span.js';
 import { type Diagnostic, FilterError, type Path, type Problem } from './diagnostic.js';
 import { draw } from './drawing.js';
-import { type Advice, type Correction, withAdvice } from './edit.js';
+import { type Advice, withAdvice } from './edit.js';
 import { excerpt, quote } from './quote.js';
 import { MOST_DIAGNOSTICS, Warnings } from './warnings.js';
 
@@ -45,7 +45,7 @@ export class Reporter {
   /** For a caller who knows more than the one who reported the last error. */
   amendAdvice(advice: Advice | undefined): void {
     const last = this.errors.pop();
-    if (last) this.errors.push(withAdvice(last, advice && { ...advice, ...correctionOf(advice) }));
+    if (last) this.errors.push(withAdvice(last, advice));
   }
 
   /** Notes an error and carries on, so that the writer sees all of them at once. */
@@ -74,13 +74,15 @@ export class Reporter {
     const cause = this.causes.find(
       ({ span }) => span.start < error.span.end && error.span.start < span.end,
     );
-    return withAdvice(error, cause && { hint: cause.hint, ...correctionOf(cause) });
+    return withAdvice(
+      error,
+      cause && { hint: cause.hint, ...(cause.edit && { edit: cause.edit }) },
+    );
   }
 
   drawn(problem: Problem, severity: Diagnostic['severity']): Diagnostic {
     const { path } = this;
-    const drawing = draw(this.text, problem.span);
-    const diagnostic = { ...problem, ...correctionOf(problem), severity, drawing };
+    const diagnostic = { ...problem, severity, drawing: draw(this.text, problem.span) };
     if (path === undefined || path.length === 0) return diagnostic;
     return { ...diagnostic, path, message: leadOf(path) + problem.message };
   }
@@ -100,10 +102,6 @@ export function refusal(
 export function withoutPath({ message, path }: Diagnostic): string {
   const lead = path && leadOf(path);
   return lead && message.startsWith(lead) ? message.slice(lead.length) : message;
-}
-
-function correctionOf({ edit, entryEdit }: Correction): Correction {
-  return edit ? { edit } : entryEdit ? { entryEdit } : {};
 }
 
 function leadOf(path: Path): string {

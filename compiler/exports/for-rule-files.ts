@@ -11,7 +11,6 @@ export * from '../tools/manifest/file-changes.js';
 export { manifestIn, refuseParameters } from '../tools/manifest/manifest-contents.js';
 export { isRoutesFile, routeRulesIn } from '../tools/manifest/routes-contents.js';
 export { schemaAt } from '../tools/manifest/schema-links.js';
-
 export {
   forReview,
   groupsOf,

@@ -6,7 +6,6 @@ export * from '../analysis/review/finding.js';
 export type { Progress } from '../analysis/review/inquiry.js';
 export * from '../analysis/review/review.js';
 export { namesOf, sentenceFor } from '../analysis/review/sentences.js';
-
 export type { Found, Solver } from '../analysis/solver.js';
 export { BACKENDS, type Backend } from '../back/backends.js';
 export { canGenerateCode } from '../back/emit/jit.js';
@@ -28,7 +27,7 @@ export { entryPointOf, explainedOf, explainerOf, listingOf } from '../compile.js
 export { FilterError, formatDiagnostic, type Diagnostic } from '../diagnostics/diagnostic.js';
 export { DEFAULT_LIMITS } from '../diagnostics/limits.js';
 export { suggestion } from '../diagnostics/nearest.js';
-export { oneOf, printable, quote } from '../diagnostics/quote.js';
+export { capitalized, oneOf, printable, quote } from '../diagnostics/quote.js';
 export { withoutPath } from '../diagnostics/reporter.js';
 export type { Dialect } from '../dialects/dialect.js';
 export { DIALECTS, type DialectName } from '../dialects/index.js';

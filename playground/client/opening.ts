@@ -1,5 +1,6 @@
 /** Puts files into the page's state. */
 import { useEffect, useRef } from 'preact/hooks';
+import { capitalized } from '../../compiler/exports/for-tools.js';
 import { kindOf } from '../state/file-kinds.js';
 import { FILE_BREAK } from '../state/file-texts.js';
 import { TEXTS, type State } from '../state/state.js';
@@ -25,7 +26,7 @@ export async function openFiles(
       (into === 'messages' || into === 'ruleMessages') && files.some(({ text }) => text);
     if (damaged.length > 0 && !isUsable) throw new Error(damage);
     const changes = changesFor(files, into, page.state);
-    const subject = TEXTS[into].replace('the', 'The');
+    const subject = capitalized(TEXTS[into]);
     page.replace(
       changes,
       `${subject} ${into in changes ? 'are now those of' : 'now have'} ${namesOf(files)}.`,

@@ -1,4 +1,5 @@
 /** Keeps the page's work over a reload, in the tab's storage. */
+import { capitalized } from '../../compiler/exports/for-tools.js';
 import { OPENING } from '../state/examples.js';
 import { pack, unpack, UnpackError } from '../state/packing.js';
 import { TEXTS, textsIn, type State } from '../state/state.js';
@@ -36,7 +37,7 @@ export async function restored(): Promise<Work & { problem?: string }> {
 }
 
 function lossOf(parts: readonly string[]): string {
-  const subject = new Intl.ListFormat('en').format(parts).replace('the', 'The');
+  const subject = capitalized(new Intl.ListFormat('en').format(parts));
   return `${subject} ${/ (filter|schema)$/.test(subject) && parts.length === 1 ? 'was' : 'were'} too large to keep. The rest of your work is here.`;
 }
 

@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { Trouble } from './problems.js';
 
+export const NEEDS_RULES = 'there are rules with no errors';
+
 interface Props {
   readonly error?: string;
   readonly isStale: boolean;

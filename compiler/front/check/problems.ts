@@ -4,7 +4,7 @@ import type { Comparator } from '../../../runtime/index.js';
 import type { Problem } from '../../diagnostics/diagnostic.js';
 import { type Advice, type Correct, replacing } from '../../diagnostics/edit.js';
 import { nearest, suggested } from '../../diagnostics/nearest.js';
-import { excerpt, oneOf, quote } from '../../diagnostics/quote.js';
+import { capitalized, excerpt, oneOf, quote } from '../../diagnostics/quote.js';
 import { DATE_DEMAND } from '../../dialects/amqp-functions.js';
 import type { BuiltIn, Dialect, Parameter, Refusal } from '../../dialects/dialect.js';
 import { operatorAdvice } from '../../dialects/foreign-operators.js';
@@ -331,8 +331,4 @@ export function divisionByZero(span: Span): Problem {
 export function fractionalRemainder(dialect: Dialect, span: Span): Problem {
   const message = `In ${dialect.name}, \`%\` needs whole numbers, so this fails whenever it is evaluated.`;
   return { code: 'always-fails', message, span, hint: 'Use a whole number.' };
-}
-
-function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -2,12 +2,11 @@
 import type { Edit } from '../../diagnostics/edit.js';
 import { quote } from '../../diagnostics/quote.js';
 
-export interface Misindented {
-  /** Of the line's first character after its indentation. */
+export interface SyntaxProblem {
   readonly offset: number;
   readonly message: string;
   readonly hint: string;
-  readonly edit: Edit | undefined;
+  readonly edit?: Edit;
 }
 
 interface Line {
@@ -31,9 +30,9 @@ const LINE = /^( *)(?=[^\s#])(- +)?(?:("[^"\n]*"|'[^'\n]*'|[^\s'"#[{][^\s'"]*):(
 const NO_VALUE = /^(?:[&!]\S*(?:\s+|$))*(?:#.*)?$/;
 const BLOCK_HEADER = /^(?:[&!]\S*\s+)*[|>][-+\d]*\s*(?:#.*)?$/;
 
-export function misindentedLines(text: string): Misindented[] {
+export function misindentedLines(text: string): SyntaxProblem[] {
   const lines = entryLinesOf(Array.from(text.matchAll(LINE), lineOf));
-  const found: Misindented[] = [];
+  const found: SyntaxProblem[] = [];
   const levels: Level[] = [];
   let mayNest = true;
   for (const [at, line] of lines.entries()) {
@@ -95,7 +94,7 @@ function misindented(
   { start, indent, column, name }: Line,
   peer: Level,
   isWhole: boolean,
-): Misindented {
+): SyntaxProblem {
   const subject = name === undefined || column > indent ? 'This item' : quote(name);
   const other = peer.name === undefined ? 'the item' : quote(peer.name);
   const spaces = `${peer.column} space${peer.column === 1 ? '' : 's'}`;

@@ -1,16 +1,8 @@
 /** The YAML library's errors, with hints for those who write filters. */
 import type { Document, LineCounter } from 'yaml';
-import type { Edit } from '../../diagnostics/edit.js';
 import { printable } from '../../diagnostics/quote.js';
 import { MOST_DIAGNOSTICS } from '../../diagnostics/warnings.js';
-import { misindentedLines } from './yaml-indentation.js';
-
-interface SyntaxProblem {
-  readonly offset: number;
-  readonly message: string;
-  readonly hint: string;
-  readonly edit?: Edit;
-}
+import { misindentedLines, type SyntaxProblem } from './yaml-indentation.js';
 
 export const QUOTING_HINT =
   'A filter that starts with a quote, [, @ or !, or holds ": " or " #", needs YAML\'s quoting: write >- and put the filter on the next line.';

@@ -7,7 +7,7 @@ import { useEditor } from '../../editors/use-editor.js';
 import { Choice } from '../../parts/choice.js';
 import { CopyButton } from '../../parts/copy-button.js';
 import { Prose } from '../../editors/prose.js';
-import { Waiting } from '../../parts/waiting.js';
+import { NEEDS_RULES, Waiting } from '../../parts/waiting.js';
 import type { RuleSource, Setup } from '../../state/state.js';
 import type { Language } from '../../worker/trial/module.js';
 
@@ -27,7 +27,7 @@ export function Code({ source }: { source: Setup | RuleSource }): JSX.Element {
     QUIET_MILLISECONDS,
   );
   if (module.answer === undefined)
-    return <Waiting {...module} needs={isSet ? 'there are rules with no errors' : undefined} />;
+    return <Waiting {...module} needs={isSet ? NEEDS_RULES : undefined} />;
   const { text, takes } = module.answer;
   const functions = isSet
     ? '`match` gives the names of the rules that a message reaches, and `first` the first of them. Each'

@@ -6,13 +6,20 @@ import { counted } from '../../parts/numbers.js';
 import { Prose } from '../../editors/prose.js';
 import { Waiting } from '../../parts/waiting.js';
 import { ruleSourceOf } from '../../state/state.js';
-import type { Verdict } from '../../state/verdicts.js';
 import type { Comparison, ShownChange } from '../../worker/rules/changes.js';
-import { ExampleList, RuleLink, Some, Working, type TabProps } from './rule-parts.js';
+import {
+  ExampleList,
+  KindBadge,
+  RuleLink,
+  Some,
+  Working,
+  type KindLabel,
+  type TabProps,
+} from './rule-parts.js';
 import { RuleProblems } from './rule-problems.js';
 import { QUIET_MILLISECONDS, useRulesEditor } from './use-rules-editor.js';
 
-const KINDS: Readonly<Record<ShownChange['kind'], [look: Verdict, words: string]>> = {
+const KINDS: Readonly<Record<ShownChange['kind'], KindLabel>> = {
   same: ['untested', 'Same'],
   wider: ['match', 'Wider'],
   narrower: ['failed', 'Narrower'],
@@ -80,7 +87,7 @@ function Changes(
           {({ kind, place, reason, action, examples }) => (
             <li>
               <p>
-                <span class={`badge ${KINDS[kind][0]}`}>{KINDS[kind][1]}</span>{' '}
+                <KindBadge label={KINDS[kind]} />{' '}
                 {place && <RuleLink place={place} view={kind === 'removed' ? olderView : view} />}{' '}
                 {reason && !action && <Prose text={`as ${reason}.`} />}
               </p>

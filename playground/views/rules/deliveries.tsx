@@ -5,13 +5,13 @@ import { useAnswer } from '../../client/use-answer.js';
 import { FileOpener } from '../../parts/file-opener.js';
 import { grouped } from '../../parts/numbers.js';
 import { Prose } from '../../editors/prose.js';
-import { Waiting } from '../../parts/waiting.js';
+import { NEEDS_RULES, Waiting } from '../../parts/waiting.js';
 import { ruleSourceOf } from '../../state/state.js';
 import type { Deliveries as Answer, DeliveriesRequest } from '../../worker/rules/deliveries.js';
 import { Counts } from '../messages/counts.js';
 import { MessagesEditor } from '../messages/messages-editor.js';
 import { Rows } from '../messages/rows.js';
-import { NEEDS_RULES, RuleLink, Some, tryOut, Working, type TabProps } from './rule-parts.js';
+import { RuleLink, Some, tryOut, Working, type TabProps } from './rule-parts.js';
 import { QUIET_MILLISECONDS } from './use-rules-editor.js';
 
 type Only = DeliveriesRequest['only'];

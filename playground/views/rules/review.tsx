@@ -1,18 +1,26 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { capitalized } from '../../../compiler/exports/for-tools.js';
 import { LANES } from '../../client/lane.js';
 import { useAnswer } from '../../client/use-answer.js';
 import { counted } from '../../parts/numbers.js';
 import { Prose } from '../../editors/prose.js';
-import { Waiting } from '../../parts/waiting.js';
+import { NEEDS_RULES, Waiting } from '../../parts/waiting.js';
 import { ruleSourceOf } from '../../state/state.js';
-import type { Verdict } from '../../state/verdicts.js';
 import type { ShownFinding, TopicReview } from '../../worker/rules/rule-review.js';
 import { OverlapPicture } from './overlap-picture.js';
-import { ExampleList, NEEDS_RULES, RuleLink, Some, Working, type TabProps } from './rule-parts.js';
+import {
+  ExampleList,
+  KindBadge,
+  RuleLink,
+  Some,
+  Working,
+  type KindLabel,
+  type TabProps,
+} from './rule-parts.js';
 import { QUIET_MILLISECONDS } from './use-rules-editor.js';
 
-const KINDS: Readonly<Record<ShownFinding['kind'], [look: Verdict, words: string]>> = {
+const KINDS: Readonly<Record<ShownFinding['kind'], KindLabel>> = {
   never: ['failed', 'Never matches'],
   shadowed: ['failed', 'Shadowed'],
   gap: ['failed', 'Gap'],
@@ -42,7 +50,7 @@ function TopicFindings({ review, page, view }: TabProps & { review: TopicReview 
   return (
     <div class="topic">
       <h3 aria-live="polite">
-        {title !== undefined && `${title.replace(/^./, (first) => first.toUpperCase())}: `}
+        {title !== undefined && `${capitalized(title)}: `}
         {counted(rules.length, 'rule')}, {counted(findings.length, 'finding')}
       </h3>
       <OverlapPicture review={review} />
@@ -52,8 +60,7 @@ function TopicFindings({ review, page, view }: TabProps & { review: TopicReview 
           {({ kind, sentence, places, examples }) => (
             <li>
               <p>
-                <span class={`badge ${KINDS[kind][0]}`}>{KINDS[kind][1]}</span>{' '}
-                <Prose text={sentence} />
+                <KindBadge label={KINDS[kind]} /> <Prose text={sentence} />
               </p>
               <ul class="places">
                 <Some items={places} atFirst={6} noun="rules">

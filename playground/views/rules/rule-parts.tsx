@@ -6,6 +6,7 @@ import type { Page } from '../../client/use-page-state.js';
 import { selectLine } from '../../editors/underlines.js';
 import { grouped } from '../../parts/numbers.js';
 import type { Trial } from '../../state/state.js';
+import type { Verdict } from '../../state/verdicts.js';
 import type { RulePlace } from '../../worker/rules/places.js';
 import type { Example } from '../../worker/rules/rule-review.js';
 
@@ -15,7 +16,11 @@ export interface TabProps {
   readonly view: EditorView | undefined;
 }
 
-export const NEEDS_RULES = 'there are rules with no errors';
+export type KindLabel = readonly [look: Verdict, words: string];
+
+export function KindBadge({ label: [look, words] }: { label: KindLabel }): JSX.Element {
+  return <span class={`badge ${look}`}>{words}</span>;
+}
 
 export function tryOut({ offer }: Page, trial: Trial): void {
   offer({ ...trial, view: 'tester', tab: 'why', chosen: 0 });

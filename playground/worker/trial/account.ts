@@ -7,7 +7,6 @@ import {
 } from '../../../compiler/exports/for-tools.js';
 import { resultOf, type Result, type Verdict } from '../../state/verdicts.js';
 import type { Entry } from './entries.js';
-
 import { inPageWords } from './page-words.js';
 import type { Reading } from './reading.js';
 import type { Run } from './run.js';

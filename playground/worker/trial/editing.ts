@@ -11,7 +11,7 @@ import {
 } from '../../../compiler/exports/for-tools.js';
 import { isPatternForm } from '../../state/pattern-forms.js';
 import type { Setup } from '../../state/state.js';
-import { optionsOf, ownLayoutOf, type OptionProblems } from './options.js';
+import { hasOwnLayout, optionsOf, type OptionProblems } from './options.js';
 import { readingOf } from './reading.js';
 
 export interface Checked {
@@ -30,7 +30,8 @@ export function check(setup: Setup): Checked {
   const lexemes = pathOf
     ? undefined
     : lexemesOf(setup.filter.slice(0, MOST_HIGHLIGHTED), scope.dialect);
-  return { diagnostics, problems, ownLayout: ownLayoutOf(setup), lexemes };
+  const ownLayout = hasOwnLayout(setup, problems) ? scope.layout.name : undefined;
+  return { diagnostics, problems, ownLayout, lexemes };
 }
 
 interface OfferRequest extends Setup {

@@ -1,5 +1,6 @@
 /** The text of an editor of messages, read as `filtc match` reads a file. */
 import {
+  capitalized,
   LAYOUTS,
   readAmong,
   RecordSplitter,
@@ -90,7 +91,7 @@ function entryOf(record: JsonRecord, layouts: readonly MessageLayout[]): Entry {
   return {
     ...entry,
     message: standsAsItIs(record, layouts) ? text : undefined,
-    problem: isStrange ? STRANGE : problem.replace(/^./, (first) => first.toUpperCase()),
+    problem: isStrange ? STRANGE : capitalized(problem),
   };
 }
 

@@ -40,12 +40,9 @@ export function optionsOf(setup: Omit<Setup, 'filter'>): {
   return { options, problems };
 }
 
-/** The name of the layout that Other options put in the place of the menu's. */
-export function ownLayoutOf(setup: Omit<Setup, 'filter'>): string | undefined {
-  const { options, problems } = optionsOf({ ...setup, params: '', schema: '' });
-  const isGiven =
-    setup.more.trim() !== '' && !problems.more && 'layout' in optionsIn('more', setup.more.trim());
-  return isGiven ? scopeOf(options).layout.name : undefined;
+/** Whether Other options put a layout in the place of the menu's. */
+export function hasOwnLayout({ more }: Setup, problems: OptionProblems): boolean {
+  return more.trim() !== '' && !problems.more && 'layout' in optionsIn('more', more.trim());
 }
 
 function optionsIn(field: OptionField, text: string): CompileOptions {

@@ -5,7 +5,7 @@ import type { Verdict } from '../../state/verdicts.js';
 import { accountOf, summaryOf, type Account } from './account.js';
 import { FOR_ENCODED, layoutAdviceFor, type LayoutAdvice } from './layout-advice.js';
 import { listingOf, marksOf, type Listing, type Marks } from './listing.js';
-import { ownLayoutOf } from './options.js';
+import { hasOwnLayout } from './options.js';
 import { remembering } from './remembering.js';
 import { runOf, type Run } from './run.js';
 
@@ -40,7 +40,7 @@ const overviewOf = remembering((run: Run): Overview => {
     entries,
     hasEncoded,
     ofRecords,
-    reading: { scope, setup },
+    reading: { scope, setup, problems },
   } = run;
   const layout = entries.find(({ message }) => message)?.layout ?? scope.layout;
   const messages = entries.flatMap((entry) => (entry.layout === layout && entry.message) || []);
@@ -54,7 +54,7 @@ const overviewOf = remembering((run: Run): Overview => {
         : layoutAdviceFor(ofRecords ? [ofRecords] : [], entries),
     areEncoded:
       hasEncoded &&
-      ownLayoutOf(setup) === undefined &&
+      !hasOwnLayout(setup, problems) &&
       (isJsonOfAmqp || scope.layout.decoded !== undefined),
     seen: schemaSeenIn(messages, { ...scope, layout }),
   };
